@@ -1,0 +1,165 @@
+//! What the page asks of the engine, and what it gets back. Times are microseconds since the epoch, UTC.
+
+mod basics;
+mod overview;
+mod rows;
+mod script;
+mod settings;
+mod status;
+
+pub use basics::*;
+pub use overview::*;
+pub use rows::*;
+pub use script::*;
+pub use settings::*;
+pub use status::*;
+
+use serde::{Deserialize, Serialize};
+
+/// One call to the engine. Each variant names the type of its answer; the others answer `()`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Request {
+    /// [`Summary`], once all is indexed and classified. Replacing what is open also resets the view.
+    Open {
+        inputs: Vec<Input>,
+        replace: bool,
+    },
+    /// The file that was opened from `previous` is now `input`: reads what was appended, or all of it if it was
+    /// truncated or replaced.
+    Refresh {
+        previous: BlobId,
+        input: Input,
+    },
+    Close,
+    /// Stops indexing and searching, and keeps what is done.
+    Cancel,
+    /// Reads what is open again under new rules and formats.
+    Configure(Settings),
+    /// Reads one file again with another year, zone or clock offset.
+    SetClock {
+        file: FileId,
+        clock: ClockOverride,
+    },
+    /// Puts files into the timeline or takes them out.
+    Include {
+        files: Vec<FileId>,
+        included: bool,
+    },
+
+    /// [`ViewStatus`], once the view is complete; partial views are announced by [`Status`]. A query that does not
+    /// parse fails, and leaves the view as it was. The search starts at `near`.
+    SetView {
+        view: ViewSpec,
+        near: Option<Place>,
+    },
+    /// Shows up to `count` hidden records on one side of a shown record, until the view changes.
+    Reveal {
+        from: Place,
+        direction: Direction,
+        count: u32,
+    },
+    /// [`Rows`]: those around `at`.
+    Rows {
+        at: Anchor,
+        before: u32,
+        after: u32,
+    },
+    /// `Option<`[`Located`]`>`: the next such shown record, wrapping around. Without `from`, the first or last.
+    Step {
+        from: Option<Place>,
+        direction: Direction,
+        to: Stop,
+    },
+    /// `Option<`[`Located`]`>`: the record that holds a line, or the first at or after a time.
+    Locate(Target),
+    /// [`Detail`].
+    Detail(Place),
+    /// [`TextPage`]: a record's text from a byte offset on.
+    Text {
+        place: Place,
+        form: TextForm,
+        from: u32,
+    },
+    /// [`ExportPage`]: the original lines of the shown records, all or between two (inclusive, in either order).
+    /// Start with `skip` 0 and go on with the answer's `next`.
+    Export {
+        between: Option<(Place, Place)>,
+        skip: u32,
+    },
+
+    /// [`Timeline`] of the view.
+    Timeline {
+        buckets: u32,
+        track_cells: u32,
+    },
+    /// `Vec<`[`Finding`]`>`, most important first.
+    Findings(Scope),
+    /// [`Patterns`].
+    Patterns {
+        scope: Scope,
+        rarest_first: bool,
+        limit: Option<u32>,
+    },
+    /// `Vec<`[`Facet`]`>` of the view. Indexed fields need no reading; the others take one pass over the view.
+    Facets {
+        indexed_only: bool,
+    },
+    /// [`Table`] for a query that ends in `| stats`. With `in_view`, the view's other filters apply too.
+    Stats {
+        query: String,
+        in_view: bool,
+    },
+    /// `Vec<`[`Suggestion`]`>`: field names that start with `prefix`, or values of `field` that contain it.
+    Suggest {
+        field: Option<String>,
+        prefix: String,
+    },
+    /// [`Comparison`] of the records that match one query with those that match another.
+    Compare {
+        baseline: String,
+        current: String,
+    },
+    /// `Vec<`[`FileInfo`]`>`, by [`FileId`].
+    Files,
+    /// `Vec<`[`Rule`]`>`: the built-in rules.
+    Rules,
+    /// `Vec<`[`PreviewLine`]`>`: how a format would read the first lines of the view, or the given text.
+    PreviewFormat {
+        format: CustomFormat,
+        text: Option<String>,
+    },
+
+    /// [`Summary`].
+    Summary,
+    /// [`Records`], whatever the view.
+    Records {
+        query: String,
+        offset: u32,
+        limit: u32,
+    },
+}
+
+/// An answer. It is written without a tag, so the caller reads the inner type.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Reply {
+    Done(()),
+    Summary(Summary),
+    View(ViewStatus),
+    Rows(Rows),
+    Located(Option<Located>),
+    Detail(Box<Detail>),
+    Text(TextPage),
+    Export(ExportPage),
+    Timeline(Timeline),
+    Findings(Vec<Finding>),
+    Patterns(Patterns),
+    Facets(Vec<Facet>),
+    Table(Table),
+    Suggestions(Vec<Suggestion>),
+    Comparison(Comparison),
+    Files(Vec<FileInfo>),
+    Rules(Vec<Rule>),
+    Preview(Vec<PreviewLine>),
+    Records(Records),
+}

@@ -1,0 +1,47 @@
+//! What the engine needs from the world around it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::api::{BlobId, Failure, Input, Status, Warning};
+use crate::scan::{Job, Output, Span};
+
+/// Reads bytes, runs jobs and tells the time. Dropping one of its futures cancels that work.
+#[expect(async_fn_in_trait, reason = "the engine runs on one thread")]
+pub trait Host {
+    /// How many jobs run at once; further ones queue in order of arrival.
+    fn workers(&self) -> usize;
+
+    /// Milliseconds on any steady clock.
+    fn now(&self) -> f64;
+
+    /// Lets waiting requests in, without delay when there are none.
+    async fn pause(&self);
+
+    async fn read(&self, span: Span) -> Result<Vec<u8>, Failure>;
+
+    /// Feeds the bytes of [`Job::spans`] to a [`crate::scan::Scanner`] on a scan worker.
+    async fn run(&self, job: Job) -> Result<Output, Failure>;
+
+    /// Turns inputs into files of UTF-8 text, in order: decompresses, opens archives and transcodes. A plain input
+    /// comes back as it is. `progress` hears the share that is done.
+    async fn unpack(&self, inputs: Vec<Input>, progress: &dyn Fn(f32)) -> Result<Unpacked, Failure>;
+
+    /// The engine will not read any other blob of earlier inputs again.
+    fn keep_only(&self, blobs: &[BlobId]);
+
+    fn announce(&self, status: Status);
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Unpacked {
+    pub members: Vec<Member>,
+    pub warnings: Vec<Warning>,
+}
+
+/// One file's text. Many members can share a blob.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Member {
+    pub name: String,
+    pub span: Span,
+    pub modified: crate::api::Micros,
+}

@@ -1,0 +1,6 @@
+//! The core of logpane. It knows no browser, does no I/O and reads no clock: a [`engine::Host`] does those for it.
+
+pub mod api;
+pub mod engine;
+pub mod query;
+pub mod scan;

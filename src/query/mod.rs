@@ -1,0 +1,7 @@
+//! The query language.
+
+mod syntax;
+mod write;
+
+pub use syntax::*;
+pub use write::*;

@@ -1,0 +1,3 @@
+//! The browser side of logpane: the page, and the workers that run the core.
+
+pub mod link;
