@@ -17,7 +17,7 @@ pub use status::*;
 use serde::{Deserialize, Serialize};
 
 /// One call to the engine. Each variant names the type of its answer; the others answer `()`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
     /// [`Summary`], once all is indexed and classified. Replacing what is open also resets the view.
     Open {

@@ -1,3 +1,4 @@
 //! The browser side of logpane: the page, and the workers that run the core.
 
+pub mod app;
 pub mod link;

@@ -1,0 +1,111 @@
+//! The bar at the top, and its menus.
+
+use yew::prelude::*;
+
+use super::App;
+use super::hooks::{use_app, use_watch};
+use super::keys::HelpDialog;
+use super::opening::Opening;
+use super::prefs::{Prefs, Theme, TimeMode};
+use super::widgets::{Menu, MenuItem};
+
+#[component]
+pub fn Header() -> Html {
+    let app = use_app();
+    let (is_open, title, sidebar) =
+        use_watch(|state| (state.is_open(), state.status.title.clone(), state.shows_sidebar()));
+    let width = use_watch(|state| state.prefs.sidebar_width);
+    html! {
+        <header class="header">
+            <div class="brand" style={format!("--sidebar-width: {width}px")}>
+                <h1>{"logpane"}</h1>
+                if is_open {
+                    <span class="log-title" title={title.clone()}>{title}</span>
+                    <button class="icon" aria-label="Sidebar" title="Show or hide the sidebar (s)"
+                        aria-pressed={sidebar.to_string()} onclick={app.setter(|state| state.toggle_sidebar())}>
+                        <span class="sidebar-glyph" />
+                    </button>
+                }
+            </div>
+            <nav class="actions" aria-label="Actions">
+                <OpenMenu />
+                // The Share menu goes here.
+                <ViewMenu />
+                <button class="button" aria-label="Help" title="Keys and queries (?)"
+                    onclick={app.on(|app, _| app.show_dialog(html! { <HelpDialog /> }))}>{"?"}</button>
+            </nav>
+        </header>
+    }
+}
+
+#[component]
+fn OpenMenu() -> Html {
+    let app = use_app();
+    let is_open = use_watch(|state| state.is_open());
+    html! {
+        <Menu label="Open">
+            <MenuItem label="Open files…" onclick={app.on(|app, _| app.pick_files(Opening::Replace))} />
+            <MenuItem label="Open a folder…" onclick={app.on(|app, _| app.pick_folder())} />
+            if is_open {
+                <MenuItem label="Add files…" hint="or Shift+drop" onclick={app.on(|app, _| app.pick_files(Opening::Add))} />
+            }
+            <hr />
+            <MenuItem label="Open the demo log" onclick={app.on(|app, _| app.open_demo())} />
+            if is_open {
+                <MenuItem label="Close the log" onclick={app.on(|app, _| app.spawn(async |app| app.close().await))} />
+            }
+        </Menu>
+    }
+}
+
+#[component]
+fn ViewMenu() -> Html {
+    let app = use_app();
+    let prefs = use_watch(|state| state.prefs.clone());
+    let switch = |label: &'static str, hint: &'static str, checked: bool, onchange: Callback<Event>| {
+        html! {
+            <label class="menu-choice">
+                <input type="checkbox" {checked} {onchange} />{label}<span class="hint" aria-hidden="true">{hint}</span>
+            </label>
+        }
+    };
+    let times = [
+        ("UTC", TimeMode::Utc),
+        ("Local time", TimeMode::Local),
+        ("As written", TimeMode::Written),
+        ("Relative to the selected record", TimeMode::Relative),
+    ];
+    let themes = [("System", Theme::System), ("Light", Theme::Light), ("Dark", Theme::Dark)];
+    html! {
+        <Menu label="View">
+            {switch("Wrap long lines", "Alt+Z", prefs.wrap, app.setter(|state| state.prefs.wrap ^= true))}
+            {switch("Collapse repeats", "", prefs.collapse_repeats,
+                app.on(|app, _| app.set_view(|view| view.collapse_repeats ^= true)))}
+            {switch("Caller column", "", prefs.show_caller, app.setter(|state| state.prefs.show_caller ^= true))}
+            {switch("Histogram", "", prefs.show_histogram, app.setter(|state| state.prefs.show_histogram ^= true))}
+            {choices(&app, "Time", &times, prefs.time, |prefs| &mut prefs.time)}
+            {choices(&app, "Theme", &themes, prefs.theme, |prefs| &mut prefs.theme)}
+        </Menu>
+    }
+}
+
+fn choices<T: Copy + PartialEq + 'static>(
+    app: &App,
+    name: &'static str,
+    options: &[(&'static str, T)],
+    current: T,
+    field: fn(&mut Prefs) -> &mut T,
+) -> Html {
+    html! {
+        <fieldset>
+            <legend>{name}</legend>
+            for &(label, value) in options {
+                <label class="menu-choice">
+                    <input type="radio" {name} checked={value == current}
+                        onchange={app.setter(move |state| *field(&mut state.prefs) = value)} />
+                    {label}
+                </label>
+            }
+        </fieldset>
+    }
+}

@@ -1,0 +1,132 @@
+//! How components reach the state and the engine.
+
+use std::cell::RefCell;
+use std::pin::pin;
+use std::rc::Rc;
+
+use futures::future::{abortable, select};
+use gloo::events::{EventListener, EventListenerOptions};
+use gloo::timers::future::TimeoutFuture;
+use logpane::api::{Failure, FailureKind, Request};
+use serde::de::DeserializeOwned;
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::spawn_local;
+use yew::prelude::*;
+
+use super::App;
+use super::state::State;
+
+/// The least time between two askings of one question while the log is being read.
+const THROTTLE_MS: u32 = 300;
+
+#[hook]
+pub fn use_app() -> App {
+    use_context().expect("the page provides the app")
+}
+
+/// A part of the state. The component is drawn again when that part changes, and only then.
+#[hook]
+pub fn use_watch<T, F>(part: F) -> T
+where
+    T: Clone + PartialEq + 'static,
+    F: Fn(&State) -> T + 'static,
+{
+    let app = use_app();
+    let value = part(&app.state());
+    let drawn = value.clone();
+    let changed = use_latest(move |state: &State| part(state) != drawn);
+    let redraw = use_force_update();
+    use_memo((), |()| {
+        app.watch(move |state| {
+            if changed.borrow()(state) {
+                redraw.force_update();
+            }
+        })
+    });
+    value
+}
+
+/// The engine's last answer. An older value stays while a newer one is on its way, unless another log was opened.
+pub struct Answer<T> {
+    pub value: Option<Rc<T>>,
+    pub failure: Option<Failure>,
+    /// The request or the view has changed since `value` was asked for.
+    pub stale: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Refresh {
+    /// Also while the log is indexed or searched: for cheap requests.
+    Live,
+    /// Only when nothing else is going on: for requests that read the log.
+    Settled,
+}
+
+/// Asks the engine, and again whenever the log or the view changes. `None` asks nothing.
+#[hook]
+pub fn use_answer<T>(request: Option<Request>, refresh: Refresh) -> Answer<T>
+where
+    T: DeserializeOwned + 'static,
+{
+    let app = use_app();
+    let (opening, generation) = use_watch(|state| (state.status.opening, state.status.view.generation));
+    let question = (request, opening, generation);
+    let last = use_state(|| None);
+    let publish = last.setter();
+    use_effect_with(question.clone(), move |question| {
+        let question = question.clone();
+        let (task, handle) = abortable(async move {
+            let Some(request) = question.0.clone() else { return };
+            loop {
+                app.until(|state| refresh == Refresh::Live || !state.is_busy()).await;
+                let revision = app.state().status.revision;
+                match app.link.call::<T>(request.clone()).await {
+                    Err(failure) if failure.kind == FailureKind::Superseded => {}
+                    answer => publish.set(Some((question.clone(), answer.map(Rc::new)))),
+                }
+                select(TimeoutFuture::new(THROTTLE_MS), pin!(app.until(|state| !state.is_busy()))).await;
+                app.until(|state| state.status.revision != revision).await;
+            }
+        });
+        spawn_local(async { _ = task.await });
+        move || handle.abort()
+    });
+    match last.as_ref().filter(|(asked, _)| asked.1 == opening && question.0.is_some()) {
+        Some((asked, answer)) => {
+            Answer { value: answer.clone().ok(), failure: answer.clone().err(), stale: *asked != question }
+        }
+        None => Answer { value: None, failure: None, stale: question.0.is_some() },
+    }
+}
+
+/// Listens on the document for as long as the component is there. The handler can prevent the default.
+#[hook]
+pub fn use_document_event<E, F>(name: &'static str, handle: F)
+where
+    E: JsCast + 'static,
+    F: Fn(&E) + 'static,
+{
+    let handle = use_latest(handle);
+    use_memo((), |()| listen(&gloo::utils::document(), name, move |event| handle.borrow()(event)));
+}
+
+/// Listens until the result is dropped. The handler can prevent the default.
+pub fn listen<E: JsCast>(
+    target: &web_sys::EventTarget,
+    name: &'static str,
+    handle: impl Fn(&E) + 'static,
+) -> EventListener {
+    let options = EventListenerOptions::enable_prevent_default();
+    EventListener::new_with_options(target, name, options, move |event| handle(event.unchecked_ref()))
+}
+
+/// A cell that always holds the value of the latest drawing.
+#[hook]
+fn use_latest<T: 'static>(value: T) -> Rc<RefCell<T>> {
+    let mut value = Some(value);
+    let cell = use_mut_ref(|| value.take().expect("the first drawing has a value"));
+    if let Some(value) = value {
+        cell.replace(value);
+    }
+    cell
+}

@@ -1,0 +1,29 @@
+//! The page. One [`App`] holds the [`state::State`]; components watch parts of it and ask the engine for the rest.
+
+pub mod clipboard;
+pub mod format;
+pub mod header;
+pub mod hooks;
+pub mod keys;
+pub mod navigate;
+pub mod notices;
+pub mod opening;
+pub mod page;
+pub mod prefs;
+pub mod script;
+pub mod sidebar;
+pub mod state;
+pub mod status_bar;
+pub mod storage;
+pub mod store;
+pub mod view;
+pub mod widgets;
+
+pub use store::App;
+
+/// Starts the engine, draws the page into the document's body, and installs `window.logpane`.
+pub fn start() {
+    let app = App::start();
+    script::install(&app);
+    yew::Renderer::<page::Root>::with_props(page::RootProps { app }).render();
+}

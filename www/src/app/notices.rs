@@ -1,0 +1,63 @@
+//! What went wrong, each with a way on.
+
+use logpane::api::{FailureKind, WarningKind};
+use yew::prelude::*;
+
+use super::format;
+use super::hooks::{use_app, use_watch};
+use super::opening::Opening;
+
+#[component]
+pub fn Notices() -> Html {
+    let app = use_app();
+    let (failure, is_open) = use_watch(|state| (state.failure.clone(), state.is_open()));
+    let warnings = use_watch(|state| (state.status.opening, state.status.warnings.clone()));
+    let dismissed = use_state(|| None);
+    let dismiss_warnings = {
+        let (dismissed, warnings) = (dismissed.clone(), warnings.clone());
+        move |_| dismissed.set(Some(warnings.clone()))
+    };
+    let warnings = if dismissed.as_ref() == Some(&warnings) { Vec::new() } else { warnings.1 };
+    let reopen = |changed: bool| {
+        html! { <button class="button" onclick={app.on(move |app, _| app.reopen(changed))}>{"Reopen"}</button> }
+    };
+    html! {
+        <div class="notices" role="alert">
+            if let Some(failure) = failure {
+                <div class="notice failure">
+                    <p><strong>{headline(failure.kind)}</strong>{" "}{failure.message}</p>
+                    if is_open { {reopen(failure.kind != FailureKind::Crash)} }
+                    <button class="button" onclick={app.on(|app, _| app.pick_files(Opening::Replace))}>
+                        {"Open another file"}
+                    </button>
+                    <button class="icon" aria-label="Dismiss" onclick={app.setter(|state| state.failure = None)}>
+                        {"×"}
+                    </button>
+                </div>
+            }
+            if !warnings.is_empty() {
+                <div class="notice warning">
+                    <ul tabindex="0" aria-label={format::counted(warnings.len() as u64, "warning")}>
+                        for warning in &warnings { <li><strong>{&warning.file}</strong>{" "}{&warning.message}</li> }
+                    </ul>
+                    if warnings.iter().any(|warning| warning.kind == WarningKind::Changed) { {reopen(true)} }
+                    <button class="icon" aria-label="Dismiss" onclick={dismiss_warnings}>{"×"}</button>
+                </div>
+            }
+        </div>
+    }
+}
+
+fn headline(kind: FailureKind) -> &'static str {
+    match kind {
+        FailureKind::Changed => "The file has changed.",
+        FailureKind::Crash => "The reader stopped.",
+        _ => "The log could not be read.",
+    }
+}
+
+#[component]
+pub fn Toast() -> Html {
+    let toast = use_watch(|state| state.toast.clone());
+    html! { <div class="toast" role="status">if let Some(message) = toast { <span>{message}</span> }</div> }
+}

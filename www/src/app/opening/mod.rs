@@ -1,0 +1,120 @@
+//! The ways in which a log gets into the page.
+
+mod dropped;
+mod intake;
+mod picker;
+mod welcome;
+
+use js_sys::{Array, Function, Promise, Reflect};
+use logpane::api::{Failure, FailureKind, Request};
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, File};
+
+pub use intake::Intake;
+pub use welcome::Welcome;
+
+use super::App;
+use super::state::State;
+use crate::link::Source;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Opening {
+    Replace,
+    Add,
+    /// Replaces what is open, and keeps the filters and the place.
+    KeepView,
+}
+
+impl App {
+    /// Resolves with the summary, once all is indexed.
+    pub async fn open(&self, sources: Vec<Source>, how: Opening) -> Result<JsValue, Failure> {
+        if sources.is_empty() {
+            return Err(Failure::invalid("There are no files to open."));
+        }
+        let (selection, reading) = (self.state().selection, self.state().reading);
+        self.update(|state| {
+            match how {
+                Opening::Replace => forget_log(state),
+                Opening::KeepView => state.sources.clear(),
+                Opening::Add => {}
+            }
+            state.failure = None;
+            state.sources.extend(sources.iter().cloned());
+        });
+        let summary = self.link.open(sources, how != Opening::Add).await?;
+        if how == Opening::KeepView {
+            self.until(|state| !state.is_busy()).await;
+            self.update(|state| (state.selection, state.jump) = (selection, reading));
+        }
+        Ok(summary)
+    }
+
+    pub fn start_opening(&self, sources: Vec<Source>, how: Opening) {
+        self.spawn(async move |app| app.open(sources, how).await);
+    }
+
+    pub async fn close(&self) -> Result<(), Failure> {
+        self.update(forget_log);
+        self.link.call_js(Request::Close).await.map(drop)
+    }
+
+    pub fn open_demo(&self) {
+        let log = JsValue::from(include_str!("demo.log"));
+        self.spawn(async move |app| app.open(vec![from_data("demo-apiserver.log", &log)?], Opening::Replace).await);
+    }
+
+    /// Opens the same files again. One that `changed` on disk and has no handle must be picked anew.
+    pub fn reopen(&self, changed: bool) {
+        let mut sources = self.state().sources.clone();
+        if changed && sources.iter().any(|source| source.handle.is_none() && source.blob.is_instance_of::<File>()) {
+            return self.pick_files(Opening::KeepView);
+        }
+        self.spawn(async move |app| {
+            for source in &mut sources {
+                if let Some(handle) = source.handle.clone() {
+                    *source = from_handle(handle).await.map_err(unreadable)?;
+                }
+            }
+            app.open(sources, Opening::KeepView).await
+        });
+    }
+}
+
+fn forget_log(state: &mut State) {
+    *state = State {
+        view: state.plain_view(),
+        status: state.status.clone(),
+        prefs: state.prefs.clone(),
+        narrow: state.narrow,
+        ..State::default()
+    };
+}
+
+pub fn from_file(file: File) -> Source {
+    let path = Reflect::get(&file, &"webkitRelativePath".into()).ok().and_then(|path| path.as_string());
+    let name = path.filter(|path| !path.is_empty()).unwrap_or_else(|| file.name());
+    Source { name, modified: file.last_modified(), blob: file.into(), handle: None }
+}
+
+/// `data` is a string, a `Blob`, an `ArrayBuffer` or a view of one.
+pub fn from_data(name: &str, data: &JsValue) -> Result<Source, Failure> {
+    let blob = Blob::new_with_blob_sequence(&Array::of1(data)).map_err(unreadable)?;
+    let modified = data.dyn_ref::<File>().map_or_else(js_sys::Date::now, File::last_modified);
+    Ok(Source { name: name.into(), blob, modified, handle: None })
+}
+
+async fn from_handle(handle: JsValue) -> Result<Source, JsValue> {
+    let file = JsFuture::from(invoke(&handle, "getFile", &JsValue::UNDEFINED)?).await?;
+    Ok(Source { handle: Some(handle), ..from_file(file.unchecked_into()) })
+}
+
+/// Calls an asynchronous method that not every browser has.
+fn invoke(target: &JsValue, method: &str, argument: &JsValue) -> Result<Promise, JsValue> {
+    Ok(Reflect::get(target, &method.into())?.dyn_into::<Function>()?.call1(target, argument)?.unchecked_into())
+}
+
+fn unreadable(error: JsValue) -> Failure {
+    let message = Reflect::get(&error, &"message".into()).ok().and_then(|message| message.as_string());
+    Failure::new(FailureKind::Read, message.unwrap_or_default())
+}

@@ -1,0 +1,28 @@
+use yew::prelude::*;
+
+use super::Opening;
+use crate::app::hooks::use_app;
+
+/// The page before a log is open.
+#[component]
+pub fn Welcome() -> Html {
+    let app = use_app();
+    html! {
+        <main class="welcome">
+            <div class="welcome-card">
+                <h2>{"Drop a log here, or paste one"}</h2>
+                <p>{"See what went wrong, then filter down to the evidence. \
+                     The log is read on this computer and never uploaded."}</p>
+                <div class="welcome-actions">
+                    <button class="button primary" onclick={app.on(|app, _| app.pick_files(Opening::Replace))}>
+                        {"Choose files"}
+                    </button>
+                    <button class="button" onclick={app.on(|app, _| app.pick_folder())}>{"Choose a folder"}</button>
+                    <button class="button" onclick={app.on(|app, _| app.open_demo())}>{"Try the demo log"}</button>
+                </div>
+                <p class="muted">{"Kubernetes and OpenShift logs, journals, JSON lines, access logs and plain text. \
+                     Gigabyte files, must-gather archives and damaged pastes are fine."}</p>
+            </div>
+        </main>
+    }
+}

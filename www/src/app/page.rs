@@ -1,0 +1,138 @@
+//! The layout, and the keys that belong to no one pane.
+
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
+use yew::prelude::*;
+
+use super::App;
+use super::header::Header;
+use super::hooks::{listen, use_app, use_watch};
+use super::keys::{Command, HelpDialog, use_keys};
+use super::notices::{Notices, Toast};
+use super::opening::{Intake, Opening, Welcome};
+use super::sidebar::Sidebar;
+use super::status_bar::StatusBar;
+use super::widgets::{Edge, Splitter};
+
+/// Below this width the sidebar lies over the list. The style sheets use the same figure.
+const NARROW: &str = "(max-width: 760px)";
+
+#[derive(PartialEq, Properties)]
+pub struct RootProps {
+    pub app: App,
+}
+
+#[component]
+pub fn Root(props: &RootProps) -> Html {
+    html! { <ContextProvider<App> context={props.app.clone()}><Page /></ContextProvider<App>> }
+}
+
+#[component]
+fn Page() -> Html {
+    let app = use_app();
+    let (is_open, dialog) = use_watch(|state| (state.is_open(), state.dialog.clone()));
+    let (theme, title) = use_watch(|state| (state.prefs.theme, state.status.title.clone()));
+    use_effect_with(theme, |theme| _ = gloo::utils::document_element().set_attribute("data-theme", theme.name()));
+    use_effect_with(title, |title| {
+        gloo::utils::document().set_title(&if title.is_empty() {
+            "logpane".into()
+        } else {
+            format!("{title} – logpane")
+        });
+    });
+    use_memo(app.clone(), |app| {
+        let app = app.clone();
+        let measure = move |_: &Event| app.update(|state| state.narrow = is_narrow());
+        listen(&gloo::utils::window(), "resize", measure)
+    });
+    use_keys(move |command| serve(&app, command));
+    html! {
+        <div class="page">
+            <Header />
+            <Notices />
+            if is_open { <Workspace /> } else { <Welcome /> }
+            <StatusBar />
+            <Intake />
+            <Toast />
+            {dialog}
+        </div>
+    }
+}
+
+#[component]
+fn Workspace() -> Html {
+    html! {
+        <div class="workspace">
+            <SidePane />
+            <main class="main">
+                // The histogram goes here, shown while `prefs.show_histogram` holds, and the stats table after it.
+            </main>
+        </div>
+    }
+}
+
+#[component]
+fn SidePane() -> Html {
+    let app = use_app();
+    let (open, width) = use_watch(|state| (state.shows_sidebar(), state.prefs.sidebar_width));
+    html! {
+        <aside class="sidebar" aria-label="Overviews" hidden={!open} style={format!("width: {width}px")}>
+            if open { <Sidebar /> }
+            <Splitter label="Sidebar width" edge={Edge::Right} size={width} min=220 max=900
+                on_resize={app.on(|app, width| app.update(|state| state.prefs.sidebar_width = width))}
+                on_collapse={app.setter(|state| state.toggle_sidebar())} />
+        </aside>
+    }
+}
+
+fn serve(app: &App, command: Command) -> bool {
+    match command {
+        Command::Help => app.show_dialog(html! { <HelpDialog /> }),
+        Command::Open => app.pick_files(Opening::Replace),
+        _ if !app.state().is_open() => return false,
+        Command::Step(stop, direction) => app.step(stop, direction),
+        Command::FullLog => app.toggle_full_log(),
+        Command::Wrap => app.update(|state| state.prefs.wrap ^= true),
+        Command::Sidebar => app.update(|state| state.toggle_sidebar()),
+        Command::Back => back_out(app),
+        _ => return false,
+    }
+    true
+}
+
+/// Undoes one layer, the innermost first.
+fn back_out(app: &App) {
+    if app.state().drawer_open {
+        app.update(|state| state.drawer_open = false);
+    } else if app.state().details_open && app.state().selection.is_some() {
+        app.update(|state| state.details_open = false);
+    } else if app.state().suspended_view.is_some() {
+        app.toggle_full_log();
+    } else if !app.state().view.query.is_empty() {
+        app.set_view(|view| view.query.clear());
+    } else if app.state().is_filtered() {
+        app.set_view(|view| {
+            if view.filters.pop().is_none() {
+                view.levels.clear();
+                view.problems_only = false;
+            }
+        });
+    } else {
+        app.update(|state| state.selection = None);
+    }
+    focus_list();
+}
+
+pub fn is_narrow() -> bool {
+    gloo::utils::window().match_media(NARROW).ok().flatten().is_some_and(|query| query.matches())
+}
+
+pub fn focus_list() {
+    focus("#records");
+}
+
+pub fn focus(selector: &str) {
+    if let Ok(Some(element)) = gloo::utils::document().query_selector(selector) {
+        _ = element.unchecked_into::<HtmlElement>().focus();
+    }
+}

@@ -1,0 +1,108 @@
+//! All that the parts of the page share.
+
+use std::rc::Rc;
+
+use logpane::api::{Failure, FileInfo, Micros, Place, Status, ViewSpec};
+use yew::Html;
+
+use super::format::Clock;
+use super::opening::Opening;
+use super::prefs::Prefs;
+use crate::link::Source;
+
+#[derive(Default)]
+pub struct State {
+    pub status: Rc<Status>,
+    /// What was opened, for opening it again.
+    pub sources: Vec<Source>,
+    /// As of the last time that loading came to an end.
+    pub files: Rc<Vec<FileInfo>>,
+
+    /// What the user asks for, with the query as typed. Change it with [`super::App::set_view`].
+    pub view: ViewSpec,
+    /// The last query that parsed, which is the one that the list shows.
+    pub applied_query: String,
+    pub query_error: Option<Failure>,
+    /// The view to go back to, while a record is shown in the full log.
+    pub suspended_view: Option<ViewSpec>,
+
+    pub selection: Option<Selection>,
+    /// How many rows the selection covers.
+    pub selected_rows: u32,
+    /// The time of the record at the cursor: zero, when times are relative.
+    pub cursor_time: Option<Micros>,
+    /// That the last step came to the nth hit of so many.
+    pub nth_hit: Option<(u32, u32)>,
+    /// A record for the list to bring on screen. The list clears it once that is drawn.
+    pub jump: Option<Place>,
+    /// The record that the list keeps still when the view changes.
+    pub reading: Option<Place>,
+    /// The view generation whose rows are on screen.
+    pub drawn_generation: Option<u32>,
+
+    pub details_open: bool,
+    /// The window is too narrow for the sidebar, which is then a drawer that starts out shut.
+    pub narrow: bool,
+    pub drawer_open: bool,
+    /// What to do with the files that are being picked.
+    pub picking: Option<Opening>,
+    pub dialog: Option<Html>,
+    /// Stays on screen, with a way on, until it is dismissed or something is opened.
+    pub failure: Option<Failure>,
+    /// A few words that show for a moment.
+    pub toast: Option<String>,
+    /// Stored whenever it changes.
+    pub prefs: Prefs,
+}
+
+/// The shown records from `anchor` to `cursor`, in either order.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Selection {
+    pub anchor: Place,
+    pub cursor: Place,
+}
+
+impl Selection {
+    pub fn of(place: Place) -> Self {
+        Self { anchor: place, cursor: place }
+    }
+}
+
+impl State {
+    pub fn is_open(&self) -> bool {
+        !self.sources.is_empty()
+    }
+
+    /// Whether counts can still grow.
+    pub fn is_busy(&self) -> bool {
+        self.status.loading.is_some() || self.status.view.searching.is_some()
+    }
+
+    pub fn shows_sidebar(&self) -> bool {
+        if self.narrow { self.drawer_open } else { self.prefs.sidebar_open }
+    }
+
+    pub fn toggle_sidebar(&mut self) {
+        *(if self.narrow { &mut self.drawer_open } else { &mut self.prefs.sidebar_open }) ^= true;
+    }
+
+    pub fn cursor(&self) -> Option<Place> {
+        self.selection.map(|selection| selection.cursor)
+    }
+
+    pub fn clock(&self) -> Clock {
+        Clock::new(self.prefs.time, self.cursor_time.or(self.status.first))
+    }
+
+    /// The view that hides nothing, with the choices that outlast a log.
+    pub fn plain_view(&self) -> ViewSpec {
+        let Prefs { collapse_repeats, columns, pinned, .. } = self.prefs.clone();
+        ViewSpec { collapse_repeats, columns, pinned, ..ViewSpec::default() }
+    }
+
+    pub fn is_filtered(&self) -> bool {
+        let view = &self.view;
+        let by_query = !view.search_only && !view.query.trim().is_empty();
+        by_query || view.problems_only || !view.filters.is_empty() || !view.levels.is_empty()
+    }
+}

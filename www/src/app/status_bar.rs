@@ -1,0 +1,65 @@
+//! The line at the bottom: counts, how the log was read, and work under way.
+
+use logpane::api::{Progress, Request, Status};
+use yew::prelude::*;
+
+use super::format::{self, Clock};
+use super::hooks::{use_app, use_watch};
+use super::prefs::TimeMode;
+
+#[component]
+pub fn StatusBar() -> Html {
+    let app = use_app();
+    let (status, is_open, busy) = use_watch(|state| (state.status.clone(), state.is_open(), state.is_busy()));
+    let (clock, selected) = use_watch(|state| (state.clock(), state.selected_rows));
+    let work = status.loading.as_ref().or(status.view.searching.as_ref()).or(status.analysing.as_ref());
+    let dates = dates(&status, clock);
+    html! {
+        <footer class="status-bar">
+            if is_open {
+                <span class="record-count" role="status" aria-busy={busy.to_string()}>{records(&status)}</span>
+                if selected > 1 {
+                    <button class="link" onclick={app.on(|app, _| app.copy_selection())}>
+                        {format!("Copy {} selected", format::count(selected))}
+                    </button>
+                }
+                <span class="reading" title={status.reading.clone()}>{&status.reading}</span>
+                <span class="dates" title={dates.clone()}>{dates}</span>
+            }
+            if let Some(Progress { doing, done }) = work {
+                <span class="work">
+                    {format!("{doing} {}%", (done * 100.0) as u32)}
+                    <progress aria-label={doing.clone()} value={done.to_string()} />
+                    <button class="link" onclick={app.on(|app, _| app.send(Request::Cancel))}>{"Cancel"}</button>
+                </span>
+            }
+            <span class="promise">{"Nothing leaves this browser"}</span>
+        </footer>
+    }
+}
+
+fn records(status: &Status) -> String {
+    let all = format::counted(status.records, "record");
+    let matched = format::count(status.view.matched);
+    if status.view.partial {
+        format!("At least {matched} of {all}: the search was stopped")
+    } else if status.view.matched == status.records {
+        all
+    } else {
+        format!("{matched} of {all}")
+    }
+}
+
+fn dates(status: &Status, clock: Clock) -> String {
+    let (Some(first), Some(last)) = (status.first, status.last) else { return String::new() };
+    let (from, to) = (clock.date(first), clock.date(last));
+    let days = if from == to { from } else { format!("{from} to {to}") };
+    let mode = match clock.mode {
+        TimeMode::Utc => "",
+        TimeMode::Local => "local time",
+        TimeMode::Written => "rows show times as written",
+        TimeMode::Relative => "rows show times relative to the selected record",
+    };
+    let parts = [&format!("{days} {}", clock.zone(first)), mode, &status.clock];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
+}

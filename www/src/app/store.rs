@@ -1,0 +1,173 @@
+//! The handle through which the state is read, changed and watched.
+
+use std::cell::{Ref, RefCell};
+use std::ops::Deref;
+use std::rc::{Rc, Weak};
+
+use futures::StreamExt;
+use futures::channel::mpsc;
+use gloo::timers::future::TimeoutFuture;
+use logpane::api::{Failure, FailureKind, Request, Status};
+use wasm_bindgen_futures::spawn_local;
+use yew::{Callback, Html};
+
+use super::prefs::Prefs;
+use super::state::State;
+use super::view::SentQueries;
+use crate::link::{Event, Link};
+
+const TOAST_MS: u32 = 3500;
+
+/// Cheap to clone, and never changes itself: components get it from [`super::hooks::use_app`].
+#[derive(Clone)]
+pub struct App(Rc<Store>);
+
+pub struct Store {
+    pub link: Link,
+    state: RefCell<State>,
+    watchers: RefCell<Vec<Weak<Watcher>>>,
+    pub(super) sent_queries: RefCell<SentQueries>,
+}
+
+type Watcher = dyn Fn(&State);
+
+/// Watching ends when this is dropped.
+pub struct Watch {
+    _watcher: Rc<Watcher>,
+}
+
+impl App {
+    pub(super) fn start() -> Self {
+        let mut state = State { prefs: Prefs::load(), narrow: super::page::is_narrow(), ..State::default() };
+        state.view = state.plain_view();
+        Self(Rc::new_cyclic(|store: &Weak<Store>| {
+            let store = store.clone();
+            let link = Link::start(Callback::from(move |event| {
+                let Some(app) = store.upgrade().map(Self) else { return };
+                match event {
+                    Event::Status(status) => app.take_status(*status),
+                    Event::Crashed(failure) => app.report(failure),
+                }
+            }));
+            Store { link, state: state.into(), watchers: RefCell::default(), sent_queries: RefCell::default() }
+        }))
+    }
+
+    /// The state as it is now. Let go of it before any update or `await`.
+    pub fn state(&self) -> Ref<'_, State> {
+        self.0.state.borrow()
+    }
+
+    pub fn update(&self, change: impl FnOnce(&mut State)) {
+        let prefs = self.state().prefs.clone();
+        change(&mut self.0.state.borrow_mut());
+        let state = self.state();
+        if state.prefs != prefs {
+            state.prefs.save();
+        }
+        self.watchers.borrow_mut().retain(|watcher| watcher.strong_count() > 0);
+        let watchers: Vec<_> = self.watchers.borrow().iter().filter_map(Weak::upgrade).collect();
+        watchers.iter().for_each(|watcher| watcher(&state));
+    }
+
+    /// Calls `watcher` after every update. It must not update the state itself.
+    pub fn watch(&self, watcher: impl Fn(&State) + 'static) -> Watch {
+        let watcher: Rc<Watcher> = Rc::new(watcher);
+        self.watchers.borrow_mut().push(Rc::downgrade(&watcher));
+        Watch { _watcher: watcher }
+    }
+
+    pub async fn until(&self, holds: impl Fn(&State) -> bool) {
+        let (sender, mut updates) = mpsc::unbounded();
+        let _watch = self.watch(move |_| _ = sender.unbounded_send(()));
+        while !holds(&self.state()) {
+            updates.next().await;
+        }
+    }
+
+    /// An event handler: `onclick={app.on(|app, _| app.clear_filters())}`.
+    pub fn on<E: 'static>(&self, handle: impl Fn(&Self, E) + 'static) -> Callback<E> {
+        let app = self.clone();
+        Callback::from(move |event| handle(&app, event))
+    }
+
+    /// An event handler that only changes the state.
+    pub fn setter<E: 'static>(&self, change: impl Fn(&mut State) + 'static) -> Callback<E> {
+        self.on(move |app, _| app.update(&change))
+    }
+
+    /// Runs a task in the background, and shows its failure.
+    pub fn spawn<T>(&self, task: impl AsyncFnOnce(&Self) -> Result<T, Failure> + 'static) {
+        let app = self.clone();
+        spawn_local(async move {
+            if let Err(failure) = task(&app).await {
+                app.report(failure);
+            }
+        });
+    }
+
+    /// Sends a request whose answer does not matter.
+    pub fn send(&self, request: Request) {
+        self.spawn(async |app| app.link.call_js(request).await);
+    }
+
+    pub fn report(&self, failure: Failure) {
+        match failure.kind {
+            FailureKind::Superseded => {}
+            FailureKind::Query { .. } | FailureKind::Invalid => self.toast(failure.message),
+            _ => self.update(|state| state.failure = Some(failure)),
+        }
+    }
+
+    pub fn toast(&self, message: impl Into<String>) {
+        let message = Some(message.into());
+        self.update(|state| state.toast.clone_from(&message));
+        let app = self.clone();
+        spawn_local(async move {
+            TimeoutFuture::new(TOAST_MS).await;
+            app.update(|state| _ = state.toast.take_if(|shown| Some(&*shown) == message.as_ref()));
+        });
+    }
+
+    /// `dialog` is a component that draws a [`super::widgets::Dialog`].
+    pub fn show_dialog(&self, dialog: Html) {
+        self.update(|state| state.dialog = Some(dialog));
+    }
+
+    pub fn close_dialog(&self) {
+        self.update(|state| state.dialog = None);
+    }
+
+    fn take_status(&self, status: Status) {
+        let previous = self.state().status.clone();
+        let reopened = status.opening != previous.opening;
+        let loaded =
+            status.loading.is_none() && (reopened || previous.loading.is_some() || previous.records != status.records);
+        self.update(|state| state.status = Rc::new(status));
+        // Opening resets the engine's view, though not the choices that outlast a log.
+        if reopened && self.state().view != Default::default() {
+            self.set_view(|_| {});
+        }
+        if loaded {
+            self.spawn(async |app| {
+                let files = app.link.call(Request::Files).await?;
+                app.update(|state| state.files = Rc::new(files));
+                Ok(())
+            });
+        }
+    }
+}
+
+impl Deref for App {
+    type Target = Store;
+
+    fn deref(&self) -> &Store {
+        &self.0
+    }
+}
+
+impl PartialEq for App {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}

@@ -1,0 +1,36 @@
+use web_sys::HtmlDialogElement;
+use yew::prelude::*;
+
+use crate::app::hooks::use_app;
+
+#[derive(PartialEq, Properties)]
+pub struct DialogProps {
+    pub title: AttrValue,
+    #[prop_or_default]
+    pub class: Classes,
+    pub children: Html,
+}
+
+/// A modal dialog, for `App::show_dialog`. Esc and its button close it, and the focus goes back to where it was.
+#[component]
+pub fn Dialog(props: &DialogProps) -> Html {
+    let app = use_app();
+    let node = use_node_ref();
+    use_effect_with(node.clone(), |node| {
+        let dialog = node.cast::<HtmlDialogElement>().expect("it is drawn");
+        _ = dialog.show_modal();
+        move || dialog.close()
+    });
+    html! {
+        <dialog ref={node} class={classes!("dialog", props.class.clone())} aria-labelledby="dialog-title"
+            oncancel={app.on(|app, _| app.close_dialog())}>
+            <header>
+                <h2 id="dialog-title">{&props.title}</h2>
+                <button class="icon" aria-label="Close" onclick={app.on(|app, _| app.close_dialog())}>{"×"}</button>
+            </header>
+            <div class="dialog-body" tabindex="0" role="group" aria-labelledby="dialog-title">
+                {props.children.clone()}
+            </div>
+        </dialog>
+    }
+}

@@ -1,0 +1,63 @@
+use web_sys::{Element, HtmlElement};
+use yew::prelude::*;
+
+use crate::app::keys::is_within;
+
+#[derive(PartialEq, Properties)]
+pub struct MenuProps {
+    pub label: AttrValue,
+    pub children: Html,
+}
+
+/// A button with a panel under it, for [`MenuItem`]s or any other controls.
+#[component]
+pub fn Menu(props: &MenuProps) -> Html {
+    let id = AttrValue::from(format!("menu-{}", props.label.to_lowercase().replace(' ', "-")));
+    let panel = use_node_ref();
+    let place = {
+        let panel = panel.clone();
+        move |event: MouseEvent| {
+            let button = event.target_unchecked_into::<Element>().get_bounding_client_rect();
+            let style = format!("--below: {}px; --right: {}px", button.bottom(), button.right());
+            _ = panel.cast::<Element>().map(|panel| panel.set_attribute("style", &style));
+        }
+    };
+    let close_after_item = {
+        let panel = panel.clone();
+        move |event: MouseEvent| {
+            if is_within(&event, ".menu-item") {
+                _ = panel.cast::<HtmlElement>().map(|panel| panel.hide_popover());
+            }
+        }
+    };
+    html! {
+        <>
+            <button class="button" popovertarget={&id} onclick={place}>{&props.label}</button>
+            <div ref={panel} id={&id} class="menu" popover="auto" role="group" aria-label={&props.label}
+                onclick={close_after_item}>
+                {props.children.clone()}
+            </div>
+        </>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct MenuItemProps {
+    pub label: AttrValue,
+    /// Shown dimly at the right, such as a key.
+    #[prop_or_default]
+    pub hint: AttrValue,
+    #[prop_or_default]
+    pub disabled: bool,
+    pub onclick: Callback<MouseEvent>,
+}
+
+/// An action. It closes its menu.
+#[component]
+pub fn MenuItem(props: &MenuItemProps) -> Html {
+    html! {
+        <button class="menu-item" disabled={props.disabled} onclick={&props.onclick}>
+            {&props.label}<span class="hint" aria-hidden="true">{&props.hint}</span>
+        </button>
+    }
+}
