@@ -1,10 +1,16 @@
 //! The page's connection to the engine worker.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use logpane::api::{Failure, Request, Status};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::JsValue;
 use web_sys::Blob;
 use yew::Callback;
+
+use crate::worker::peer::{News, Peer, Role};
+use crate::worker::wire::{EngineCall, Js, SentSource, from_js};
 
 /// Something to open.
 #[derive(Clone)]
@@ -26,27 +32,68 @@ pub enum Event {
 }
 
 /// Clones share one engine.
-#[derive(Clone, PartialEq)]
-pub struct Link {}
+#[derive(Clone)]
+pub struct Link {
+    engine: Rc<RefCell<Option<Rc<Peer>>>>,
+    on_event: Callback<Event>,
+}
+
+/// Seconds that the engine may be too busy to answer before it counts as dead.
+const PATIENCE: u32 = 60;
 
 impl Link {
     /// Starts the workers. Calls wait until they are up.
-    pub fn start(_on_event: Callback<Event>) -> Self {
-        todo!()
+    pub fn start(on_event: Callback<Event>) -> Self {
+        let link = Self { engine: Rc::default(), on_event };
+        // If this fails, the first call tries again and reports why.
+        _ = link.living_engine();
+        link
     }
 
     /// Sends `Request::Open`. The answer is the summary, once all is indexed.
-    pub async fn open(&self, _sources: Vec<Source>, _replace: bool) -> Result<JsValue, Failure> {
-        todo!()
+    pub async fn open(&self, sources: Vec<Source>, replace: bool) -> Result<JsValue, Failure> {
+        let to_send = |Source { name, blob, modified, handle }| SentSource {
+            name,
+            blob: Js(blob),
+            modified,
+            handle: Js(handle.unwrap_or(JsValue::NULL)),
+        };
+        self.send(EngineCall::Open { sources: sources.into_iter().map(to_send).collect(), replace }).await
     }
 
     /// `T` is the type that the request's documentation names.
-    pub async fn call<T: DeserializeOwned>(&self, _request: Request) -> Result<T, Failure> {
-        todo!()
+    pub async fn call<T: DeserializeOwned>(&self, request: Request) -> Result<T, Failure> {
+        from_js(self.call_js(request).await?)
     }
 
     /// The answer as plain JSON values, for the script API.
-    pub async fn call_js(&self, _request: Request) -> Result<JsValue, Failure> {
-        todo!()
+    pub async fn call_js(&self, request: Request) -> Result<JsValue, Failure> {
+        self.send(EngineCall::Request(request)).await
+    }
+
+    async fn send(&self, call: EngineCall) -> Result<JsValue, Failure> {
+        self.living_engine()?.call(&call, None).await
+    }
+
+    fn living_engine(&self) -> Result<Rc<Peer>, Failure> {
+        if let Some(engine) = self.engine.borrow().clone().filter(|engine| engine.is_alive()) {
+            return Ok(engine);
+        }
+        let engine = Peer::start(Role::Engine, PATIENCE)?;
+        let on_event = self.on_event.clone();
+        engine.listen(move |news| {
+            on_event.emit(match news {
+                News::Notice(status) => from_js(status).map_or_else(Event::Crashed, Event::Status),
+                News::Died(failure) => Event::Crashed(failure),
+            });
+        });
+        self.engine.replace(Some(engine.clone()));
+        Ok(engine)
+    }
+}
+
+impl PartialEq for Link {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.engine, &other.engine)
     }
 }

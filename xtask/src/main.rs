@@ -1,1 +1,74 @@
-fn main() {}
+//! Sets up the tools, and builds, serves, tests and measures the site.
+
+mod site;
+mod tools;
+
+use std::net::TcpListener;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use pico_args::Arguments;
+use xshell::{Shell, cmd};
+
+use crate::site::Build;
+
+const USAGE: &str = "\
+cargo xtask serve [--quick] [--port N]   build the site into dist/ and serve it on loopback
+cargo xtask build [--quick]              build the site into dist/
+cargo xtask test [--quick]               run the linters and every test
+cargo xtask browser [--quick] [FILE…]    build the site and run browser tests only
+
+--quick builds fast and leaves the code unoptimised.";
+
+fn main() -> Result<()> {
+    let sh = Shell::new()?;
+    sh.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
+    let mut args = Arguments::from_env();
+    let task = args.subcommand()?;
+    let build = if args.contains("--quick") { Build::Quick } else { Build::Optimised };
+    match task.as_deref() {
+        Some("serve") => {
+            let port = args.opt_value_from_str("--port")?;
+            no_more(args)?;
+            site::serve(&sh, build, port.map_or_else(free_port, Ok)?)
+        }
+        Some("build") => no_more(args).and_then(|()| site::build(&sh, build)),
+        Some("test") => no_more(args).and_then(|()| test(&sh, build)),
+        Some("browser") => browser_tests(&sh, build, args.finish().into_iter().map(PathBuf::from).collect()),
+        Some("assemble") => site::assemble(&sh),
+        _ => bail!("usage:\n{USAGE}"),
+    }
+}
+
+fn no_more(args: Arguments) -> Result<()> {
+    match args.finish().first() {
+        Some(extra) => bail!("unexpected argument {}; usage:\n{USAGE}", extra.display()),
+        None => Ok(()),
+    }
+}
+
+/// 8080 where possible: the browser keeps settings and notes by address.
+fn free_port() -> Result<u16> {
+    let listener = TcpListener::bind("127.0.0.1:8080").or_else(|_| TcpListener::bind("127.0.0.1:0"))?;
+    Ok(listener.local_addr()?.port())
+}
+
+fn test(sh: &Shell, build: Build) -> Result<()> {
+    tools::linters(sh)?;
+    cmd!(sh, "cargo fmt --all --check").run()?;
+    cmd!(sh, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
+    cmd!(sh, "node node_modules/eslint/bin/eslint.js --max-warnings 0").run()?;
+    cmd!(sh, "node node_modules/typescript/bin/tsc").run()?;
+    cmd!(sh, "cargo test --locked --workspace").run()?;
+    browser_tests(sh, build, Vec::new())
+}
+
+fn browser_tests(sh: &Shell, build: Build, mut files: Vec<PathBuf>) -> Result<()> {
+    site::build(sh, build)?;
+    tools::browser(sh)?;
+    if files.is_empty() {
+        files = sh.read_dir("tests/browser")?;
+        files.retain(|file| file.to_string_lossy().ends_with(".test.mjs"));
+    }
+    Ok(cmd!(sh, "node --test --test-concurrency=1 --test-reporter=spec {files...}").run()?)
+}

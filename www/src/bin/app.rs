@@ -1,0 +1,3 @@
+fn main() {
+    logpane_web::app::start();
+}

@@ -1,0 +1,57 @@
+//! The engine's worker: answers the page.
+
+use std::rc::Rc;
+
+use logpane::api::{Failure, Input, Micros, Reply, Request};
+use logpane::engine::Engine;
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::spawn_local;
+
+use super::host::BrowserHost;
+use super::live;
+use super::pool::Pool;
+use super::serve::{Answer, serve};
+use super::store::{Entry, Store};
+use super::wire::{EngineCall, SentSource};
+
+#[derive(Clone)]
+pub struct Session {
+    pub engine: Rc<Engine<BrowserHost>>,
+    pub store: Rc<Store>,
+}
+
+pub fn start() {
+    let store = Rc::new(Store::default());
+    let engine = Rc::new(Engine::new(BrowserHost { store: store.clone(), pool: Pool::start() }));
+    let session = Session { engine, store };
+    serve(async move |call| {
+        let reply = match call {
+            EngineCall::Open { sources, replace } => session.open(sources, replace).await,
+            EngineCall::Request(request) => session.engine.handle(request).await,
+        };
+        Answer::new(&reply?, None)
+    });
+}
+
+impl Session {
+    async fn open(&self, sources: Vec<SentSource>, replace: bool) -> Result<Reply, Failure> {
+        let register = |SentSource { name, blob, modified, handle }| {
+            self.register(Entry::new(name, blob.0, handle.0.dyn_into().ok()), modified)
+        };
+        let inputs: Vec<Input> = sources.into_iter().map(register).collect();
+        let _pin = self.store.pin(inputs.iter().map(|input| input.blob).collect());
+        let reply = self.engine.handle(Request::Open { inputs: inputs.clone(), replace }).await;
+        spawn_local(live::keep_readable(self.clone(), inputs));
+        reply
+    }
+
+    pub fn register(&self, entry: Rc<Entry>, modified_millis: f64) -> Input {
+        let (name, size) = (entry.name.clone(), entry.bytes().len());
+        Input { name, size, blob: self.store.add(entry), modified: micros(modified_millis) }
+    }
+}
+
+/// Kept within what a JavaScript number holds exactly, since times go back to the page.
+pub fn micros(millis: f64) -> Micros {
+    (millis * 1000.0).clamp(0.0, js_sys::Number::MAX_SAFE_INTEGER) as Micros
+}

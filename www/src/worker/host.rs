@@ -1,0 +1,68 @@
+//! The browser, as the engine sees it.
+
+use std::rc::Rc;
+
+use logpane::api::{BlobId, Failure, Input, Status};
+use logpane::engine::{Host, Unpacked};
+use logpane::scan::{Job, Output, Span};
+
+use super::pool::Pool;
+use super::reading::{CHEAP_GAP, Plan};
+use super::scan::{ScanCall, Scanned};
+use super::store::Store;
+use super::wire::{Js, from_buffer, from_js, to_buffer};
+use super::{intake, live, serve};
+
+pub struct BrowserHost {
+    pub store: Rc<Store>,
+    pub pool: Rc<Pool>,
+}
+
+impl Host for BrowserHost {
+    fn workers(&self) -> usize {
+        self.pool.size()
+    }
+
+    fn now(&self) -> f64 {
+        serve::now()
+    }
+
+    async fn pause(&self) {
+        serve::pause().await;
+    }
+
+    async fn read(&self, span: Span) -> Result<Vec<u8>, Failure> {
+        live::despite_appends(&self.store, &[span], async |_| self.store.piece(span)?.read().await).await
+    }
+
+    async fn run(&self, job: Job) -> Result<Output, Failure> {
+        let spans = job.spans();
+        let on_worker = self.pool.with_worker(async |worker, lease| {
+            let attempt = live::despite_appends(&self.store, &spans, async |is_retry| {
+                // The browser checks for a change at each slice, so a busy file gets as few as can be.
+                let longest_gap = if is_retry { u64::MAX } else { CHEAP_GAP };
+                let pieces = spans.iter().map(|&span| self.store.piece(span)).collect::<Result<_, _>>()?;
+                let (job, plan) = (to_buffer(&job)?, Plan::new(pieces, longest_gap)?);
+                worker.call(&ScanCall::Run { job: Js(job.clone()), plan }, Some(&job)).await
+            });
+            let scanned: Scanned = from_js(attempt.await?)?;
+            if scanned.bloated {
+                lease.mark_bloated();
+            }
+            Ok(scanned.output.0)
+        });
+        from_buffer(on_worker.await?)
+    }
+
+    async fn unpack(&self, inputs: Vec<Input>, progress: &dyn Fn(f32)) -> Result<Unpacked, Failure> {
+        intake::unpack(self, inputs, progress).await
+    }
+
+    fn keep_only(&self, blobs: &[BlobId]) {
+        self.store.keep_only(blobs);
+    }
+
+    fn announce(&self, status: Status) {
+        serve::notify(&status);
+    }
+}

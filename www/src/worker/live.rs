@@ -1,0 +1,142 @@
+//! Files that change while they are open. Chromium refuses every read of a `File` once its file was written to.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use futures::future::join;
+use gloo::timers::future::TimeoutFuture;
+use logpane::api::{Failure, FailureKind, Input, Request};
+use logpane::scan::Span;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, File, FileSystemFileHandle, Response, TransformStream};
+
+use super::engine::{Session, micros};
+use super::reading::Piece;
+use super::store::{Entry, Store};
+
+const POLL_MILLIS: u32 = 500;
+/// Each poll looks at this many files, so that a large folder stays cheap.
+const FILES_PER_POLL: usize = 64;
+/// A busy log can be written to again between taking a fresh `File` and reading it.
+const MOST_RETRIES: u32 = 50;
+
+/// Runs `read`, and again if it failed because a file grew. `read` hears whether it is a retry.
+pub async fn despite_appends<T>(
+    store: &Store,
+    spans: &[Span],
+    read: impl AsyncFn(bool) -> Result<T, Failure>,
+) -> Result<T, Failure> {
+    let mut retries = 0;
+    loop {
+        let failure = match read(retries > 0).await {
+            Err(failure) if failure.kind == FailureKind::Read => failure,
+            outcome => return outcome,
+        };
+        let mut renewed = None;
+        for blob in BTreeSet::from_iter(spans.iter().map(|span| span.blob)) {
+            let entry = store.get(blob)?;
+            if renew(&entry).await? {
+                renewed = Some(entry);
+            }
+        }
+        retries += 1;
+        match renewed {
+            Some(entry) if retries > MOST_RETRIES => return Err(changed(&entry)),
+            // One retry is for a private copy that came in meanwhile.
+            None if retries > 1 => return Err(failure),
+            _ => {}
+        }
+    }
+}
+
+/// Whether the entry got a fresh `File`. Fails if its bytes are gone for good.
+async fn renew(entry: &Entry) -> Result<bool, Failure> {
+    if !entry.is_on_disk() {
+        return Ok(false);
+    }
+    let bytes = entry.bytes();
+    let Some(handle) = &entry.handle else {
+        return if is_readable(&bytes).await { Ok(false) } else { Err(changed(entry)) };
+    };
+    let file = current_file(handle).await.filter(|file| file.size() as u64 >= bytes.len());
+    entry.use_file(file.ok_or_else(|| changed(entry))?);
+    Ok(true)
+}
+
+async fn is_readable(bytes: &Piece) -> bool {
+    bytes.part(bytes.len().saturating_sub(1), bytes.len()).read().await.is_ok()
+}
+
+async fn current_file(handle: &FileSystemFileHandle) -> Option<File> {
+    JsFuture::from(handle.get_file()).await.ok().map(JsCast::unchecked_into)
+}
+
+fn changed(entry: &Entry) -> Failure {
+    Failure::new(FailureKind::Changed, format!("{} was changed, moved or deleted after it was opened.", entry.name))
+}
+
+/// Follows the inputs that have a handle, and copies the others, for as long as they are open.
+pub async fn keep_readable(session: Session, inputs: Vec<Input>) {
+    let plain = inputs.into_iter().filter_map(|input| {
+        let entry = session.store.get(input.blob).ok().filter(|entry| entry.plain.get())?;
+        Some((entry.handle.is_some(), input))
+    });
+    let (mut followed, mut copied) = (Vec::new(), Vec::new());
+    for (has_handle, input) in plain {
+        if has_handle { &mut followed } else { &mut copied }.push(input);
+    }
+    join(follow(&session, followed), copy_all(&session.store, copied)).await;
+}
+
+async fn follow(session: &Session, mut inputs: Vec<Input>) {
+    while !inputs.is_empty() {
+        TimeoutFuture::new(POLL_MILLIS).await;
+        let count = inputs.len().min(FILES_PER_POLL);
+        for input in &mut inputs[..count] {
+            refresh(session, input).await;
+        }
+        inputs.rotate_left(count);
+        inputs.retain(|input| session.store.get(input.blob).is_ok());
+    }
+}
+
+/// A file that is missing now can be in the middle of its rotation, so it stays followed.
+async fn refresh(session: &Session, known: &mut Input) -> Option<()> {
+    let entry = session.store.get(known.blob).ok()?;
+    let file = current_file(entry.handle.as_ref()?).await?;
+    let modified = file.last_modified();
+    if (file.size() as u64, micros(modified)) == (known.size, known.modified) {
+        return None;
+    }
+    session.store.get(known.blob).ok()?;
+    // The old id shares the entry, so that reads under way go on.
+    entry.use_file(file);
+    let input = session.register(entry, modified);
+    let _pin = session.store.pin(vec![input.blob]);
+    session.engine.handle(Request::Refresh { previous: known.blob, input: input.clone() }).await.ok()?;
+    *known = input;
+    Some(())
+}
+
+async fn copy_all(store: &Store, inputs: Vec<Input>) {
+    let mut room = store.room_for_copies();
+    for input in inputs {
+        let entry = store.get(input.blob).ok().filter(|entry| entry.is_on_disk() && input.size <= room);
+        if let Some(entry) = entry
+            && copy(&entry).await.is_some()
+        {
+            room -= input.size;
+        }
+    }
+}
+
+/// Where this fails, the file on disk serves until it changes.
+async fn copy(entry: &Rc<Entry>) -> Option<()> {
+    let original = entry.bytes();
+    // Without a step in between, the browser would hand back a reference to the same file.
+    let stream = original.blob.stream().pipe_through(TransformStream::new().ok()?.unchecked_ref());
+    let blob = Response::new_with_opt_readable_stream(Some(&stream)).ok()?.blob().ok()?;
+    let copy = Piece::whole(JsFuture::from(blob).await.ok()?.unchecked_into::<Blob>());
+    (copy.len() == original.len() && is_readable(&copy).await).then(|| entry.use_copy(copy))
+}

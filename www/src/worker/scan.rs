@@ -1,0 +1,43 @@
+//! A scan worker: runs the engine's jobs, one at a time.
+
+use std::cell::RefCell;
+
+use js_sys::{ArrayBuffer, WebAssembly};
+use logpane::api::Failure;
+use logpane::scan::Scanner;
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::JsCast;
+
+use super::reading::Plan;
+use super::serve::{Answer, serve};
+use super::wire::{Js, from_buffer, to_buffer};
+
+/// A worker with more memory than this is worth replacing.
+const BLOATED_BYTES: u32 = 48 << 20;
+
+#[derive(Serialize, Deserialize)]
+pub enum ScanCall {
+    /// Answers [`Scanned`].
+    Run { job: Js<ArrayBuffer>, plan: Plan },
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Scanned {
+    pub output: Js<ArrayBuffer>,
+    pub bloated: bool,
+}
+
+pub fn start() {
+    let scanner = RefCell::new(Scanner::default());
+    serve(async move |call| match call {
+        ScanCall::Run { job, plan } => run(&scanner, job.0, plan).await,
+    });
+}
+
+async fn run(scanner: &RefCell<Scanner>, job: ArrayBuffer, plan: Plan) -> Result<Answer, Failure> {
+    scanner.borrow_mut().start(from_buffer(job)?);
+    plan.stream(|chunk| scanner.borrow_mut().feed(chunk.length() as usize, |room| chunk.copy_to(room))).await?;
+    let output = to_buffer(&scanner.borrow_mut().finish())?;
+    let memory: ArrayBuffer = wasm_bindgen::memory().unchecked_into::<WebAssembly::Memory>().buffer().unchecked_into();
+    Answer::new(&Scanned { output: Js(output.clone()), bloated: memory.byte_length() > BLOATED_BYTES }, Some(output))
+}

@@ -1,0 +1,91 @@
+//! The worker's end of a [`super::peer::Peer`].
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use futures::future::{AbortHandle, abortable};
+use gloo::events::EventListener;
+use js_sys::{Array, ArrayBuffer, Promise};
+use logpane::api::Failure;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent, Performance};
+
+use super::wire::{CallId, FromWorker, Js, ToWorker, from_js, to_js};
+
+pub struct Answer {
+    value: JsValue,
+    transfer: Option<ArrayBuffer>,
+}
+
+impl Answer {
+    /// Hands over `transfer`, a buffer inside `value`.
+    pub fn new(value: &impl Serialize, transfer: Option<ArrayBuffer>) -> Result<Self, Failure> {
+        Ok(Self { value: to_js(value)?, transfer })
+    }
+}
+
+/// Answers calls for as long as the worker lives. A cancelled call's future is dropped.
+pub fn serve<Call: DeserializeOwned>(handle: impl AsyncFn(Call) -> Result<Answer, Failure> + 'static) {
+    let handle = Rc::new(handle);
+    let running = Rc::new(RefCell::new(BTreeMap::<CallId, AbortHandle>::new()));
+    let on_message = move |event: &web_sys::Event| match from_js(event.unchecked_ref::<MessageEvent>().data()) {
+        Ok(ToWorker::Call(id, Js(call))) => {
+            let (handle, running) = (handle.clone(), running.clone());
+            let (work, abort) = abortable(async move { handle(from_js(call)?).await });
+            running.borrow_mut().insert(id, abort);
+            spawn_local(async move {
+                match work.await {
+                    Ok(Ok(Answer { value, transfer })) => post(&FromWorker::Answer(id, Ok(Js(value))), transfer),
+                    Ok(Err(failure)) => post(&FromWorker::Answer(id, Err(failure)), None),
+                    Err(_cancelled) => {}
+                }
+                running.borrow_mut().remove(&id);
+            });
+        }
+        Ok(ToWorker::Cancel(id)) => running.borrow().get(&id).into_iter().for_each(AbortHandle::abort),
+        Ok(ToWorker::Ping) => post(&FromWorker::Pong, None),
+        Err(failure) => post(&FromWorker::Panic(failure.message), None),
+    };
+    EventListener::new(&scope(), "message", on_message).forget();
+}
+
+pub fn notify(notice: &impl Serialize) {
+    post(
+        &to_js(notice).map_or_else(|failure| FromWorker::Panic(failure.message), |js| FromWorker::Notice(Js(js))),
+        None,
+    );
+}
+
+pub fn report_panics() {
+    std::panic::set_hook(Box::new(|panic| post(&FromWorker::Panic(panic.to_string()), None)));
+}
+
+fn post(message: &FromWorker, transfer: Option<ArrayBuffer>) {
+    // A throw reaches the caller as the worker's `error` event.
+    scope().post_message_with_transfer(&to_js(message).unwrap_throw(), &Array::from_iter(transfer)).unwrap_throw();
+}
+
+pub fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+/// Milliseconds on a steady clock.
+pub fn now() -> f64 {
+    thread_local! {
+        static CLOCK: Performance = scope().performance().unwrap_throw();
+    }
+    CLOCK.with(Performance::now)
+}
+
+/// Lets waiting messages in. A timer would wait 4 ms.
+pub async fn pause() {
+    let channel = MessageChannel::new().unwrap_throw();
+    let turn = Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
+    channel.port2().post_message(&JsValue::NULL).unwrap_throw();
+    _ = JsFuture::from(turn).await;
+    channel.port1().close();
+}

@@ -1,0 +1,98 @@
+//! What crosses between threads, and how.
+
+use js_sys::{ArrayBuffer, Uint8Array};
+use logpane::api::{Failure, FailureKind, Request};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_wasm_bindgen::{Serializer, preserve};
+use wasm_bindgen::prelude::*;
+use web_sys::Blob;
+
+pub type CallId = u32;
+
+#[derive(Serialize, Deserialize)]
+pub enum ToWorker {
+    Call(CallId, Js),
+    Cancel(CallId),
+    Ping,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum FromWorker {
+    Answer(CallId, Result<Js, Failure>),
+    Notice(Js),
+    Pong,
+    Panic(String),
+}
+
+/// What the page asks of the engine's worker.
+#[derive(Serialize, Deserialize)]
+pub enum EngineCall {
+    Open { sources: Vec<SentSource>, replace: bool },
+    Request(Request),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SentSource {
+    pub name: String,
+    pub blob: Js<Blob>,
+    /// Milliseconds since the epoch.
+    pub modified: f64,
+    /// A `FileSystemFileHandle`, or null.
+    pub handle: Js,
+}
+
+/// A JavaScript value that passes through serde untouched.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(transparent, bound = "")]
+pub struct Js<T: JsCast = JsValue>(#[serde(with = "preserve")] pub T);
+
+/// Maps become plain objects, and `None` becomes null.
+pub fn to_js(value: &impl Serialize) -> Result<JsValue, Failure> {
+    let serializer = Serializer::new().serialize_maps_as_objects(true).serialize_missing_as_null(true);
+    value.serialize(&serializer).map_err(garbled)
+}
+
+pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, Failure> {
+    serde_wasm_bindgen::from_value(value).map_err(garbled)
+}
+
+pub fn to_buffer(value: &impl Serialize) -> Result<ArrayBuffer, Failure> {
+    Ok(Uint8Array::from(postcard::to_stdvec(value).map_err(garbled)?.as_slice()).buffer())
+}
+
+pub fn from_buffer<T: DeserializeOwned>(buffer: ArrayBuffer) -> Result<T, Failure> {
+    postcard::from_bytes(&into_bytes(buffer)).map_err(garbled)
+}
+
+/// Frees the buffer now: the garbage collector would let tens of MiB pile up first.
+pub fn into_bytes(buffer: ArrayBuffer) -> Vec<u8> {
+    let bytes = Uint8Array::new(&buffer).to_vec();
+    free(buffer);
+    bytes
+}
+
+pub fn free(buffer: ArrayBuffer) {
+    buffer.unchecked_into::<Transferable>().transfer(0);
+}
+
+/// Words for a value that JavaScript threw.
+pub fn describe(error: &JsValue) -> String {
+    error.dyn_ref::<js_sys::Error>().map_or_else(|| format!("{error:?}"), |error| error.to_string().into())
+}
+
+fn garbled(error: impl std::fmt::Display) -> Failure {
+    Failure::invalid(format!("A message between the page and its workers made no sense: {error}"))
+}
+
+pub fn unreadable(error: JsValue) -> Failure {
+    Failure::new(FailureKind::Read, format!("The browser could not read the log ({}).", describe(&error)))
+}
+
+#[wasm_bindgen]
+extern "C" {
+    type Transferable;
+
+    #[wasm_bindgen(method)]
+    fn transfer(this: &Transferable, new_length: u32);
+}

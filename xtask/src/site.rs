@@ -1,0 +1,76 @@
+//! Builds `dist/`.
+
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use xshell::{Shell, cmd};
+
+use crate::tools;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Build {
+    Quick,
+    Optimised,
+}
+
+impl Build {
+    /// Installs what the build needs, and gives Trunk's flag for it.
+    fn prepare(self, sh: &Shell) -> Result<Option<&'static str>> {
+        tools::build_tools(sh)?;
+        if self == Self::Quick {
+            return Ok(None);
+        }
+        tools::wasm_opt(sh)?;
+        Ok(Some("--release"))
+    }
+}
+
+pub fn build(sh: &Shell, build: Build) -> Result<()> {
+    let release = build.prepare(sh)?;
+    Ok(cmd!(sh, "trunk build --skip-version-check {release...}").run()?)
+}
+
+pub fn serve(sh: &Shell, build: Build, port: u16) -> Result<()> {
+    let release = build.prepare(sh)?;
+    let port = port.to_string();
+    // Reloading injects a script and a socket, which the real site does not have.
+    let no_reload = release.map(|_| "--no-autoreload");
+    eprintln!("Once built, logpane is at http://127.0.0.1:{port}/");
+    Ok(cmd!(sh, "trunk serve --skip-version-check --port {port} {release...} {no_reload...}").run()?)
+}
+
+/// Trunk's post-build hook. Adds the scripts and styles, and moves all code into a folder that is named after its
+/// content, so that cached files of two releases never mix.
+pub fn assemble(sh: &Shell) -> Result<()> {
+    let stage = PathBuf::from(sh.var("TRUNK_STAGING_DIR").context("Trunk runs this task; use `cargo xtask build`")?);
+    let (page, worker) = (stage.join("index.html"), stage.join("worker.js"));
+    sh.copy_file("www/js/boot.js", &stage)?;
+    sh.write_file(&worker, concatenate(sh, &[worker.clone(), "www/js/worker.js".into()])?)?;
+    sh.write_file(stage.join("styles.css"), concatenate(sh, &files_under(&sh.current_dir().join("www/styles"))?)?)?;
+
+    let mut code = files_under(&stage)?;
+    code.retain(|file| *file != page);
+    let mut hasher = DefaultHasher::new();
+    for file in &code {
+        sh.read_binary_file(file)?.hash(&mut hasher);
+    }
+    let folder = format!("code-{:016x}", hasher.finish());
+    let entries = sh.read_dir(&stage)?;
+    let home = sh.create_dir(stage.join(&folder))?;
+    for entry in entries.iter().filter(|entry| **entry != page) {
+        fs::rename(entry, home.join(entry.strip_prefix(&stage)?))?;
+    }
+    Ok(sh.write_file(&page, sh.read_file(&page)?.replace("\"code/", &format!("\"{folder}/")))?)
+}
+
+fn concatenate(sh: &Shell, files: &[PathBuf]) -> Result<String> {
+    Ok(files.iter().map(|file| sh.read_file(file)).collect::<Result<Vec<_>, _>>()?.join("\n"))
+}
+
+/// Sorted by name.
+fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
+    let pattern = format!("{}/**/*", glob::Pattern::escape(&folder.to_string_lossy()));
+    Ok(glob::glob(&pattern)?.filter_map(Result::ok).filter(|path| path.is_file()).collect())
+}
