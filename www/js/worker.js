@@ -9,3 +9,7 @@ addEventListener(
   },
   { once: true },
 );
+
+Object.assign(globalThis, {
+  logpaneCopyToBlob: (/** @type {Uint8Array<ArrayBuffer>} */ bytes) => new Blob([bytes]),
+});

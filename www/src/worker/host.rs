@@ -10,7 +10,7 @@ use super::pool::Pool;
 use super::reading::{CHEAP_GAP, Plan};
 use super::scan::{ScanCall, Scanned};
 use super::store::Store;
-use super::wire::{Js, from_buffer, from_js, to_buffer};
+use super::wire::{Js, from_buffer, from_js, into_bytes, to_buffer};
 use super::{intake, live, serve};
 
 pub struct BrowserHost {
@@ -32,7 +32,9 @@ impl Host for BrowserHost {
     }
 
     async fn read(&self, span: Span) -> Result<Vec<u8>, Failure> {
-        live::despite_appends(&self.store, &[span], async |_| self.store.piece(span)?.read().await).await
+        live::despite_appends(&self.store, &[span], async |_| self.store.piece(span)?.read().await)
+            .await
+            .map(into_bytes)
     }
 
     async fn run(&self, job: Job) -> Result<Output, Failure> {

@@ -57,15 +57,11 @@ async fn renew(entry: &Entry) -> Result<bool, Failure> {
     }
     let bytes = entry.bytes();
     let Some(handle) = &entry.handle else {
-        return if is_readable(&bytes).await { Ok(false) } else { Err(changed(entry)) };
+        return if bytes.is_readable().await { Ok(false) } else { Err(changed(entry)) };
     };
     let file = current_file(handle).await.filter(|file| file.size() as u64 >= bytes.len());
     entry.use_file(file.ok_or_else(|| changed(entry))?);
     Ok(true)
-}
-
-async fn is_readable(bytes: &Piece) -> bool {
-    bytes.part(bytes.len().saturating_sub(1), bytes.len()).read().await.is_ok()
 }
 
 async fn current_file(handle: &FileSystemFileHandle) -> Option<File> {
@@ -138,5 +134,5 @@ async fn copy(entry: &Rc<Entry>) -> Option<()> {
     let stream = original.blob.stream().pipe_through(TransformStream::new().ok()?.unchecked_ref());
     let blob = Response::new_with_opt_readable_stream(Some(&stream)).ok()?.blob().ok()?;
     let copy = Piece::whole(JsFuture::from(blob).await.ok()?.unchecked_into::<Blob>());
-    (copy.len() == original.len() && is_readable(&copy).await).then(|| entry.use_copy(copy))
+    (copy.len() == original.len() && copy.is_readable().await).then(|| entry.use_copy(copy))
 }

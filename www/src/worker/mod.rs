@@ -10,6 +10,7 @@ mod reading;
 mod scan;
 mod serve;
 mod store;
+mod unpacking;
 pub(crate) mod wire;
 
 use self::peer::Role;

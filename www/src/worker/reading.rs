@@ -11,7 +11,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, ReadableStreamByobReader, ReadableStreamReadResult};
 
 use super::serve::{now, pause};
-use super::wire::{Js, into_bytes, unreadable};
+use super::wire::{Js, unreadable};
 
 /// Reading through a gap this long costs about as much as one more slice.
 pub const CHEAP_GAP: u64 = 128 << 10;
@@ -41,18 +41,22 @@ impl Piece {
         Self { blob: self.blob.clone(), range: place(start)..place(end.max(start)) }
     }
 
+    pub fn last_byte(&self) -> Self {
+        self.part(self.len().saturating_sub(1), self.len())
+    }
+
+    pub async fn is_readable(&self) -> bool {
+        self.last_byte().read().await.is_ok()
+    }
+
     pub fn to_blob(&self) -> Result<Blob, Failure> {
         self.blob.slice_with_f64_and_f64(self.range.start as f64, self.range.end as f64).map_err(unreadable)
     }
 
-    pub async fn read(&self) -> Result<Vec<u8>, Failure> {
-        let bytes = into_bytes(read_all(&self.to_blob()?).await?);
-        if bytes.len() as u64 == self.len() { Ok(bytes) } else { Err(ended_early()) }
+    pub async fn read(&self) -> Result<ArrayBuffer, Failure> {
+        let buffer: ArrayBuffer = JsFuture::from(self.to_blob()?.array_buffer()).await.map_err(unreadable)?.into();
+        if u64::from(buffer.byte_length()) == self.len() { Ok(buffer) } else { Err(ended_early()) }
     }
-}
-
-pub async fn read_all(blob: &Blob) -> Result<ArrayBuffer, Failure> {
-    Ok(JsFuture::from(blob.array_buffer()).await.map_err(unreadable)?.unchecked_into())
 }
 
 pub fn join(parts: impl IntoIterator<Item = impl AsRef<JsValue>>) -> Result<Blob, Failure> {

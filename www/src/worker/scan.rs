@@ -3,13 +3,15 @@
 use std::cell::RefCell;
 
 use js_sys::{ArrayBuffer, WebAssembly};
-use logpane::api::Failure;
+use logpane::api::{Failure, Input};
 use logpane::scan::Scanner;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsCast;
+use web_sys::Blob;
 
 use super::reading::Plan;
 use super::serve::{Answer, serve};
+use super::unpacking;
 use super::wire::{Js, from_buffer, to_buffer};
 
 /// A worker with more memory than this is worth replacing.
@@ -19,6 +21,8 @@ const BLOATED_BYTES: u32 = 48 << 20;
 pub enum ScanCall {
     /// Answers [`Scanned`].
     Run { job: Js<ArrayBuffer>, plan: Plan },
+    /// Answers [`unpacking::Extracted`].
+    Unpack { input: Input, blob: Js<Blob> },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -31,6 +35,7 @@ pub fn start() {
     let scanner = RefCell::new(Scanner::default());
     serve(async move |call| match call {
         ScanCall::Run { job, plan } => run(&scanner, job.0, plan).await,
+        ScanCall::Unpack { input, blob } => Answer::new(&unpacking::unpack(&input, blob.0)?, None),
     });
 }
 

@@ -1,0 +1,106 @@
+//! Unpacks one input on a scan worker, from a blob into a blob. It blocks, so only ending the worker stops it.
+
+use std::cell::Cell;
+use std::io::{self, Read};
+
+use js_sys::ArrayBuffer;
+use logpane::api::{Failure, Input, WarningKind};
+use logpane::source::{self, Contents, Limits, Sink};
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::*;
+use web_sys::{Blob, FileReaderSync};
+
+use super::reading::{Piece, join};
+use super::serve::notify;
+use super::wire::{Js, into_bytes, unreadable};
+
+const READ_BYTES: u64 = 4 << 20;
+
+#[derive(Serialize, Deserialize)]
+pub struct Extracted {
+    pub text: Js<Blob>,
+    pub contents: Contents,
+}
+
+/// Its notices count the bytes of `blob` that are done.
+pub fn unpack(input: &Input, blob: Blob) -> Result<Extracted, Failure> {
+    let position = Cell::new(0);
+    let mut reader =
+        BlobReader { bytes: Piece::whole(blob), position: &position, ready: Default::default(), failed: false };
+    let mut sink = BlobSink { verified: Vec::new(), latest: None, is_full: false, position: &position };
+    let mut contents = source::unpack(input, &mut reader, &mut sink, Limits::STATED);
+    if let Some(warning) = contents.warnings.last_mut().filter(|_| reader.failed) {
+        warning.kind = WarningKind::Changed;
+    }
+    Ok(Extracted { text: Js(join(sink.verified)?), contents })
+}
+
+fn read_now(piece: &Piece) -> Result<ArrayBuffer, Failure> {
+    let blob = piece.to_blob()?;
+    FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(&blob)).map_err(unreadable)
+}
+
+struct BlobReader<'a> {
+    bytes: Piece,
+    position: &'a Cell<u64>,
+    ready: io::Cursor<Vec<u8>>,
+    failed: bool,
+}
+
+impl Read for BlobReader<'_> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let position = self.position.get();
+        if self.ready.position() == self.ready.get_ref().len() as u64 && position < self.bytes.len() {
+            notify(&position);
+            let next = read_now(&self.bytes.part(position, position + READ_BYTES));
+            self.failed = next.is_err();
+            let next = next.map_err(|_| io::Error::other("it was changed, moved or deleted while it was read"))?;
+            self.ready = io::Cursor::new(into_bytes(next));
+        }
+        let length = self.ready.read(out)?;
+        self.position.set(position + length as u64);
+        Ok(length)
+    }
+}
+
+/// A browser that has no room for a blob says so only when that is read.
+struct BlobSink<'a> {
+    verified: Vec<Blob>,
+    /// On its way to the browser's storage while the next part is made.
+    latest: Option<Blob>,
+    is_full: bool,
+    position: &'a Cell<u64>,
+}
+
+impl BlobSink<'_> {
+    fn verify_latest(&mut self) {
+        if let Some(part) = self.latest.take() {
+            self.is_full = read_now(&Piece::whole(part.clone()).last_byte()).is_err();
+            self.verified.extend((!self.is_full).then_some(part));
+        }
+    }
+}
+
+impl Sink for BlobSink<'_> {
+    fn append(&mut self, part: &[u8]) -> bool {
+        notify(&self.position.get());
+        self.verify_latest();
+        if !self.is_full {
+            self.latest = copy_to_blob(part).ok();
+            self.is_full = self.latest.is_none();
+        }
+        !self.is_full
+    }
+
+    fn kept(&mut self) -> u64 {
+        self.verify_latest();
+        self.verified.iter().map(|part| part.size() as u64).sum()
+    }
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// In `www/js/worker.js`. web-sys would copy the bytes into a buffer first.
+    #[wasm_bindgen(catch, js_name = logpaneCopyToBlob)]
+    fn copy_to_blob(bytes: &[u8]) -> Result<Blob, JsValue>;
+}
