@@ -1,5 +1,6 @@
 //! Sets up the tools, and builds, serves, tests and measures the site.
 
+mod bench;
 mod site;
 mod tools;
 
@@ -17,6 +18,9 @@ cargo xtask serve [--quick] [--port N]   build the site into dist/ and serve it 
 cargo xtask build [--quick]              build the site into dist/
 cargo xtask test [--quick]               run the linters and every test
 cargo xtask browser [--quick] [FILE…]    build the site and run browser tests only
+cargo xtask bench [--mib N] [--runs N] [--no-peers] [JOB…]
+                                         time the site beside lnav and ripgrep (jobs: xtask/bench/jobs.mjs)
+cargo xtask generate KIND MIB            write one of the benchmark's logs, and print its path
 
 --quick builds fast and leaves the code unoptimised.";
 
@@ -35,6 +39,11 @@ fn main() -> Result<()> {
         Some("build") => no_more(args).and_then(|()| site::build(&sh, build)),
         Some("test") => no_more(args).and_then(|()| test(&sh, build)),
         Some("browser") => browser_tests(&sh, build, args.finish().into_iter().map(PathBuf::from).collect()),
+        Some("bench") => bench::run(&sh, build, args.finish()),
+        Some("generate") => {
+            let kind: String = args.free_from_str()?;
+            bench::generate(&kind, args.free_from_str()?).map(|path| println!("{}", path.display()))
+        }
         Some("assemble") => site::assemble(&sh),
         _ => bail!("usage:\n{USAGE}"),
     }

@@ -1,7 +1,6 @@
 //! Builds `dist/`.
 
 use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -52,11 +51,8 @@ pub fn assemble(sh: &Shell) -> Result<()> {
 
     let mut code = files_under(&stage)?;
     code.retain(|file| *file != page);
-    let mut hasher = DefaultHasher::new();
-    for file in &code {
-        sh.read_binary_file(file)?.hash(&mut hasher);
-    }
-    let folder = format!("code-{:016x}", hasher.finish());
+    let content = code.iter().map(fs::read).collect::<Result<Vec<_>, _>>()?;
+    let folder = format!("code-{}", tools::fingerprint(&content));
     let entries = sh.read_dir(&stage)?;
     let home = sh.create_dir(stage.join(&folder))?;
     for entry in entries.iter().filter(|entry| **entry != page) {

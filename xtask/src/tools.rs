@@ -15,6 +15,13 @@ pub fn cache() -> Result<PathBuf> {
     Ok(dirs::cache_dir().context("this user has no cache folder; set HOME")?.join("logpane"))
 }
 
+/// Names a folder after its content.
+pub fn fingerprint(content: &impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    content.hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
+}
+
 pub fn build_tools(sh: &Shell) -> Result<()> {
     wasm_target(sh)?;
     Tool { program: "trunk", version: TRUNK, conda: Some("trunk"), cargo: Some("trunk") }.provide(sh)?;
@@ -122,9 +129,7 @@ fn wasm_target(sh: &Shell) -> Result<()> {
 
 /// Node looks for packages beside the code, so the checkout gets a link to them.
 fn npm_packages(sh: &Shell) -> Result<()> {
-    let mut hasher = DefaultHasher::new();
-    sh.read_file("package-lock.json")?.hash(&mut hasher);
-    let home = cache()?.join(format!("npm-{:016x}", hasher.finish()));
+    let home = cache()?.join(format!("npm-{}", fingerprint(&sh.read_file("package-lock.json")?)));
     let (packages, link) = (home.join("node_modules"), sh.current_dir().join("node_modules"));
     // npm writes this file last.
     if !packages.join(".package-lock.json").exists() {

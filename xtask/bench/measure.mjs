@@ -1,0 +1,125 @@
+// Timings in the browser. Clocks run in the page, so that driving it costs nothing.
+import { setTimeout as sleep } from "node:timers/promises";
+import { pickFiles, visit } from "../../tests/browser/site.mjs";
+import { peakMiB, resetPeak } from "./native.mjs";
+
+/**
+ * @typedef {object} Tab
+ * @property {import("playwright-core").Page} page
+ * @property {import("playwright-core").JSHandle<File[]>} files The log, picked from the disk.
+ * @property {{ millis: number, firstRows: number, growth: number }} [opened]
+ */
+
+/** The message of every generated log's first record. */
+const FIRST_MESSAGE = "Starting the depot manager";
+/** Long enough for workers to start, and for the page to finish what one step set off. */
+const SETTLE_MILLIS = 500;
+
+/** @returns {Promise<Tab>} */
+export async function newTab(context, url, paths) {
+  const page = await context.newPage();
+  await visit(page, url);
+  const files = await pickFiles(page, paths);
+  await sleep(SETTLE_MILLIS);
+  return { page, files };
+}
+
+export async function open(tab) {
+  const session = await tab.page.context().browser().newBrowserCDPSession();
+  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+  await session.detach();
+  const renderers = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => [id, resetPeak(id)]);
+  const times = await tab.files.evaluate(async (files, firstMessage) => {
+    const start = performance.now();
+    const drawn = new Promise((resolve) => {
+      const look = () => {
+        if (document.body.textContent.includes(firstMessage)) setTimeout(() => resolve(performance.now() - start));
+        else requestAnimationFrame(look);
+      };
+      look();
+    });
+    const { warnings } = await logpane.open(files);
+    const millis = performance.now() - start;
+    if (warnings.length > 0) throw new Error(warnings[0].message);
+    return { millis, firstRows: await Promise.race([drawn, new Promise((resolve) => setTimeout(resolve, 3000, NaN))]) };
+  }, FIRST_MESSAGE);
+  await sleep(SETTLE_MILLIS);
+  // The tab's process, which holds its workers too, is the one that grew most.
+  const growths = renderers.map(([id, before]) => peakMiB(id) - before).filter(Number.isFinite);
+  return { ...times, growth: growths.length > 0 ? Math.max(...growths) : NaN };
+}
+
+/** From the whole log on screen to the complete result drawn. */
+export function filter(query) {
+  return async ({ page }) => {
+    const millis = await page.evaluate(async (query) => {
+      const start = performance.now();
+      await logpane.show({ query });
+      const millis = performance.now() - start;
+      if ((await logpane.records({ query, limit: 1 })).total === 0) throw new Error(`${query} matches nothing`);
+      await logpane.show({ query: "" });
+      return millis;
+    }, query);
+    await sleep(SETTLE_MILLIS);
+    return millis;
+  };
+}
+
+export function stats(query) {
+  return ({ page }) =>
+    page.evaluate(async (query) => {
+      const start = performance.now();
+      if ((await logpane.stats(query)).length === 0) throw new Error(`${query} gives no rows`);
+      return performance.now() - start;
+    }, query);
+}
+
+/** The longest task of the page's main thread, by the browser's own trace. */
+export async function busiestMoment({ page, files }) {
+  const browser = page.context().browser();
+  await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline", "blink.user_timing"] });
+  await page.evaluate(() => performance.mark("logpane-bench"));
+  let indexing = true;
+  const opened = files.evaluate((files) => logpane.open(files)).finally(() => (indexing = false));
+  const use = async () => {
+    await page.waitForFunction((text) => document.body.textContent.includes(text), FIRST_MESSAGE);
+    await page.mouse.move(900, 500);
+    await page.keyboard.press("/");
+    do {
+      for (const key of [..."volume", ...Array(6).fill("Backspace")]) {
+        await page.mouse.wheel(0, 1500);
+        await page.keyboard.press(key, { delay: 40 });
+      }
+    } while (indexing);
+  };
+  await Promise.all([opened, use()]);
+  const { traceEvents } = JSON.parse(await browser.stopTracing());
+  const { pid, tid } = traceEvents.find(({ name }) => name === "logpane-bench");
+  const tasks = traceEvents.filter((event) => event.pid === pid && event.tid === tid && event.name === "RunTask");
+  return tasks.reduce((longest, { dur = 0 }) => Math.max(longest, dur), 0) / 1000;
+}
+
+/** The fastest way known to get the bytes: a worker a core, long streams, one reused buffer each. */
+export function bareRead({ files }) {
+  return files.evaluate(async ([file]) => {
+    const readAll = async ({ data: slices }) => {
+      let buffer = new ArrayBuffer(1 << 20);
+      for (const slice of slices) {
+        const reader = slice.stream().getReader({ mode: "byob" });
+        for (let done = false; !done; ) {
+          const result = await reader.read(new Uint8Array(buffer));
+          [done, buffer] = [result.done, result.value.buffer];
+        }
+      }
+      postMessage(null);
+    };
+    const url = URL.createObjectURL(new Blob([`onmessage = ${readAll}`], { type: "text/javascript" }));
+    const workers = Array.from({ length: navigator.hardwareConcurrency }, () => new Worker(url));
+    const ask = (worker, slices) => new Promise((resolve) => ((worker.onmessage = resolve), worker.postMessage(slices)));
+    await Promise.all(workers.map((worker) => ask(worker, [])));
+    const start = performance.now();
+    const share = Math.ceil(file.size / workers.length);
+    await Promise.all(workers.map((worker, n) => ask(worker, [file.slice(n * share, (n + 1) * share)])));
+    return performance.now() - start;
+  });
+}

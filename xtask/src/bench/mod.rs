@@ -1,0 +1,27 @@
+//! The benchmark's set-up and logs. `xtask/bench/` has its jobs and does the timing.
+
+mod generate;
+mod story;
+
+use std::ffi::OsString;
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+pub use self::generate::generate;
+use crate::site::{self, Build};
+use crate::tools::{self, Tool};
+
+const PEERS: [Tool; 2] = [
+    Tool { program: "lnav", version: "0.13", conda: Some("lnav"), cargo: None },
+    Tool { program: "rg", version: "", conda: Some("ripgrep"), cargo: Some("ripgrep") },
+];
+
+pub fn run(sh: &Shell, build: Build, options: Vec<OsString>) -> Result<()> {
+    site::build(sh, build)?;
+    tools::browser(sh)?;
+    for peer in PEERS {
+        peer.provide(sh).unwrap_or_else(|error| eprintln!("Going on without {}: {error}", peer.program));
+    }
+    Ok(cmd!(sh, "node xtask/bench/run.mjs {options...}").run()?)
+}
