@@ -2,6 +2,8 @@
 
 pub mod api;
 pub mod engine;
+pub mod hash;
+pub mod parse;
 pub mod query;
 pub mod scan;
 pub mod source;

@@ -1,0 +1,140 @@
+//! What the readers of a line share: room for derived text, and the fields when someone wants them.
+
+use std::borrow::Cow;
+
+use bumpalo::Bump;
+
+use super::{Grammar, ansi, value};
+use crate::api::Mark;
+
+pub struct Context<'a> {
+    pub grammar: &'a Grammar,
+    pub fidelity: Fidelity,
+    arena: &'a Bump,
+    fields: Option<Vec<Field<'a>>>,
+    /// Text whose colour codes were removed, with the text as it was.
+    pub(super) coloured: Vec<(&'a [u8], &'a [u8])>,
+}
+
+/// How far the text that is searched differs from the bytes of the file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+pub enum Fidelity {
+    #[default]
+    Verbatim,
+    /// Escapes were decoded, so runs of plain characters are still as in the file.
+    Unescaped,
+    /// Pieces were joined, removed or composed.
+    Rewritten,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Field<'a> {
+    pub name: &'a [u8],
+    pub value: &'a [u8],
+    /// A key that the record spells out, as against a name that means the same in every format.
+    pub own: bool,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(grammar: &'a Grammar, arena: &'a Bump) -> Self {
+        Self { grammar, arena, fidelity: Fidelity::Verbatim, fields: None, coloured: Vec::new() }
+    }
+
+    /// Collects fields into `buffer` while `read` runs.
+    pub(super) fn collect(&self, buffer: &mut Vec<Field<'a>>, read: impl FnOnce(&mut Self)) {
+        buffer.clear();
+        let mut context = Self { fields: Some(std::mem::take(buffer)), ..Self::new(self.grammar, self.arena) };
+        read(&mut context);
+        *buffer = context.fields.unwrap_or_default();
+    }
+
+    /// False while indexing, when readers should skip all work that only yields fields.
+    #[inline]
+    pub fn wants_fields(&self) -> bool {
+        self.fields.is_some()
+    }
+
+    pub fn fields(&self) -> &[Field<'a>] {
+        self.fields.as_deref().unwrap_or_default()
+    }
+
+    /// Sets a field with a shared meaning; an inner layer's value replaces an outer one's. Except for durations, the
+    /// value must stand in the record's text, since searches skip the records that lack it.
+    #[inline]
+    pub fn common(&mut self, name: &'static str, value: &'a [u8]) {
+        if let Some(fields) = &mut self.fields
+            && !value.is_empty()
+        {
+            fields.push(Field { name: name.as_bytes(), value, own: false });
+        }
+    }
+
+    /// Adds a key that stands in the record's text.
+    #[inline]
+    pub fn own(&mut self, name: &'a [u8], value: &'a [u8]) {
+        if let Some(fields) = &mut self.fields {
+            fields.push(Field { name, value, own: true });
+        }
+    }
+
+    /// Runs a reader, and forgets its fields if it gives up.
+    #[inline(always)]
+    pub fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let (count, fidelity) = (self.fields().len(), self.fidelity);
+        let result = read(self);
+        if result.is_none() {
+            self.fidelity = fidelity;
+            if let Some(fields) = &mut self.fields {
+                fields.truncate(count);
+            }
+        }
+        result
+    }
+
+    /// Decodes what stood between quotes.
+    pub fn unescape(&mut self, escaped: &'a [u8]) -> &'a [u8] {
+        match value::unquote(escaped) {
+            Cow::Borrowed(text) => text,
+            Cow::Owned(text) => {
+                self.fidelity = self.fidelity.max(Fidelity::Unescaped);
+                self.without_colour(self.arena.alloc_slice_copy(&text))
+            }
+        }
+    }
+
+    /// Text that does not stand in the file in one piece.
+    pub fn join(&mut self, parts: &[&[u8]]) -> &'a [u8] {
+        self.fidelity = Fidelity::Rewritten;
+        let mut joined = bumpalo::collections::Vec::with_capacity_in(parts.iter().map(|p| p.len()).sum(), self.arena);
+        joined.extend_from_slices_copy(parts);
+        joined.into_bump_slice()
+    }
+
+    pub fn without_colour(&mut self, text: &'a [u8]) -> &'a [u8] {
+        if memchr::memchr(ansi::ESCAPE, text).is_none() {
+            return text;
+        }
+        let visible = self.join(&[&ansi::render(text).0]);
+        self.coloured.push((visible, text));
+        visible
+    }
+
+    /// The colours of `part`, which is a slice of some text that this context produced.
+    pub fn colours(&self, part: &[u8]) -> Vec<Mark> {
+        let found = self.coloured.iter().find_map(|(visible, raw)| Some((offset_in(visible, part)?, raw)));
+        let Some((start, raw)) = found else { return Vec::new() };
+        let place = |at: u32| (at as usize).saturating_sub(start).min(part.len()) as u32;
+        let marks = ansi::render(raw).1.into_iter().map(|m| Mark { from: place(m.from), to: place(m.to), ..m });
+        marks.filter(|mark| mark.from < mark.to).collect()
+    }
+
+    pub(super) fn arena(&self) -> &'a Bump {
+        self.arena
+    }
+}
+
+/// Where `part` starts, if it is a slice of `whole`.
+pub fn offset_in(whole: &[u8], part: &[u8]) -> Option<usize> {
+    let offset = part.as_ptr().addr().checked_sub(whole.as_ptr().addr())?;
+    (offset + part.len() <= whole.len()).then_some(offset)
+}

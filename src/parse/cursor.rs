@@ -1,0 +1,108 @@
+//! Steps through a line. A step that does not fit gives `None`, so a grammar reads as a chain of `?`.
+
+#[derive(Clone, Copy)]
+pub struct Cursor<'a>(pub &'a [u8]);
+
+impl<'a> Cursor<'a> {
+    #[inline]
+    pub fn peek(&self) -> Option<u8> {
+        self.0.first().copied()
+    }
+
+    #[inline]
+    pub fn take(&mut self, length: usize) -> Option<&'a [u8]> {
+        self.0.split_off(..length)
+    }
+
+    /// Passes `text` if it comes next.
+    #[inline]
+    pub fn skip<const N: usize>(&mut self, text: &[u8; N]) -> bool {
+        self.expect(text).is_some()
+    }
+
+    #[inline]
+    pub fn expect<const N: usize>(&mut self, text: &[u8; N]) -> Option<()> {
+        let (next, rest) = self.0.split_first_chunk::<N>()?;
+        (next == text).then(|| self.0 = rest)
+    }
+
+    /// Exactly `N` digits.
+    #[inline]
+    pub fn digits<const N: usize>(&mut self) -> Option<u32> {
+        let (digits, rest) = self.0.split_first_chunk::<N>()?;
+        let (mut value, mut valid) = (0u32, true);
+        for byte in digits {
+            let digit = byte.wrapping_sub(b'0');
+            valid &= digit < 10;
+            value = value.wrapping_mul(10).wrapping_add(u32::from(digit));
+        }
+        valid.then(|| {
+            self.0 = rest;
+            value
+        })
+    }
+
+    #[inline]
+    pub fn any(&mut self, wanted: impl Fn(u8) -> bool) -> &'a [u8] {
+        let length = self.0.iter().position(|&byte| !wanted(byte)).unwrap_or(self.0.len());
+        let (taken, rest) = self.0.split_at(length);
+        self.0 = rest;
+        taken
+    }
+
+    /// As `any`, but at least one byte.
+    #[inline]
+    pub fn some(&mut self, wanted: impl Fn(u8) -> bool) -> Option<&'a [u8]> {
+        Some(self.any(wanted)).filter(|taken| !taken.is_empty())
+    }
+
+    #[inline]
+    pub fn number(&mut self) -> Option<&'a [u8]> {
+        self.some(|byte| byte.is_ascii_digit())
+    }
+
+    /// One space or more: pastes collapse padding.
+    #[inline]
+    pub fn spaces(&mut self) -> Option<()> {
+        self.some(|byte| byte == b' ').map(drop)
+    }
+
+    /// Up to the next space or the end.
+    #[inline]
+    pub fn word(&mut self) -> Option<&'a [u8]> {
+        self.take(memchr::memchr(b' ', self.0).unwrap_or(self.0.len())).filter(|word| !word.is_empty())
+    }
+
+    /// Up to `end`, which is passed too.
+    #[inline]
+    pub fn until(&mut self, end: u8) -> Option<&'a [u8]> {
+        let taken = self.take(memchr::memchr(end, self.0)?);
+        self.take(1).and(taken)
+    }
+
+    /// Up to `end`, which is passed too.
+    pub fn until_text(&mut self, end: &[u8]) -> Option<&'a [u8]> {
+        let taken = self.take(find(self.0, end)?);
+        self.take(end.len()).and(taken)
+    }
+
+    /// What stands between double quotes, still escaped.
+    #[inline]
+    pub fn quoted(&mut self) -> Option<&'a [u8]> {
+        let inside = self.0.strip_prefix(b"\"")?;
+        let mut at = 0;
+        loop {
+            at += memchr::memchr2(b'"', b'\\', inside.get(at..)?)?;
+            if inside[at] == b'"' {
+                self.0 = &inside[at + 1..];
+                return Some(&inside[..at]);
+            }
+            at += 2;
+        }
+    }
+}
+
+/// A search with no set-up, for short texts.
+pub fn find(text: &[u8], needle: &[u8]) -> Option<usize> {
+    memchr::memchr_iter(*needle.first()?, text).find(|&at| text[at..].starts_with(needle))
+}

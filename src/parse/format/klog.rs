@@ -1,0 +1,47 @@
+//! klog and glog text: `W0309 14:05:07.123456    4121 shelf.go:88] message`.
+
+use super::{Format, Header, Sample};
+use crate::api::Level;
+use crate::parse::Context;
+use crate::parse::cursor::Cursor;
+use crate::parse::stamp::{self, Stamp};
+
+pub const KLOG: Format = Format {
+    name: "klog",
+    first_bytes: &[b"IWEF"],
+    read,
+    free_lines: true,
+    samples: &[
+        Sample {
+            line: "W0309 14:05:07.123456    4121 shelf.go:88] bin 7 is full",
+            level: Level::Warn,
+            message: "bin 7 is full",
+        },
+        Sample {
+            line: "I20240309 14:05:07.123456 140213 depot/shelf.cc:88] empty",
+            level: Level::Info,
+            message: "empty",
+        },
+        Sample { line: "F0309 14:05:07.123456 1 ???:1]", level: Level::Fatal, message: "" },
+    ],
+};
+
+fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
+    let level = match line[0] {
+        b'I' => Level::Info,
+        b'W' => Level::Warn,
+        b'E' => Level::Error,
+        _ => Level::Fatal,
+    };
+    let mut cursor = Cursor(&line[1..]);
+    let year = if line.get(5)? == &b' ' { 0 } else { cursor.digits::<4>()? };
+    let (month, day) = (cursor.digits::<2>()?, cursor.digits::<2>()?);
+    cursor.expect(b" ")?;
+    let stamp = Stamp::on(year, month, day, stamp::clock(&mut cursor)?)?;
+    cursor.spaces()?;
+    context.common("pid", cursor.number()?);
+    cursor.expect(b" ")?;
+    let caller = cursor.word()?.strip_suffix(b"]")?;
+    cursor.skip(b" ");
+    Some(Header { stamp: Some(stamp), level, caller, message: cursor.0, detail: b"" })
+}

@@ -1,0 +1,104 @@
+//! Peels the envelopes off a line, in any order and number.
+
+use super::Context;
+use super::envelope::{self, EnvelopeSet};
+use super::format::{self, Header};
+use super::stamp::Stamp;
+use crate::api::Level;
+use crate::hash::mix;
+
+/// A line, peeled down to what the application wrote.
+#[derive(Clone, Copy, Default)]
+pub struct Layers<'a> {
+    /// Inside the last envelope, with any quoting and indentation that follow it.
+    pub content: &'a [u8],
+    /// How much of `content` is `>`, spaces and tabs. Whether that is damage or text depends on the lines around.
+    pub margin: usize,
+    pub stamp: Option<Stamp>,
+    pub level: Level,
+    /// Lines join only within one lane. It is 0 outside any envelope that names a writer.
+    pub lane: u64,
+    pub envelopes: EnvelopeSet,
+    /// Peeling stopped at a partial line, whose rest must be joined first.
+    pub partial: bool,
+    /// The indentation of later lines of this entry, where its envelope marks them so.
+    pub hanging_indent: u16,
+}
+
+impl<'a> Layers<'a> {
+    #[inline(always)]
+    pub fn of(line: &'a [u8], context: &mut Context<'a>) -> Self {
+        let mut layers = Self::default();
+        layers.peel(line, context, |_| false);
+        layers
+    }
+
+    /// Peels `content`, which stood inside these layers, until `enough` says so or there are no more.
+    #[inline(always)]
+    pub fn peel(&mut self, content: &'a [u8], context: &mut Context<'a>, enough: impl Fn(&Self) -> bool) {
+        const DEEPEST: usize = 16;
+        (self.content, self.partial) = (content, false);
+        for _ in 0..DEEPEST {
+            self.margin = margin_of(self.content);
+            if self.partial || enough(self) {
+                return;
+            }
+            let Some((row, opened)) = envelope::open(self.body(), context) else { return };
+            if opened.indents_later_lines {
+                self.hanging_indent = self.body().len().saturating_sub(opened.content.len()) as u16;
+            }
+            if let Some(stamp) = opened.stamp {
+                self.stamp = Some(self.complete(stamp));
+            }
+            if opened.level != Level::None {
+                self.level = opened.level;
+            }
+            if opened.writer != 0 {
+                self.lane = mix(self.lane, opened.writer);
+            }
+            self.envelopes.0 |= 1 << row;
+            (self.content, self.margin, self.partial) = (opened.content, 0, opened.partial);
+        }
+    }
+
+    #[inline]
+    pub fn body(&self) -> &'a [u8] {
+        &self.content[self.margin..]
+    }
+
+    pub fn is_enveloped(&self) -> bool {
+        self.envelopes != EnvelopeSet::default()
+    }
+
+    /// The application's header with its format's row, completed by what the envelopes say.
+    #[inline(always)]
+    pub fn header(&self, context: &mut Context<'a>) -> Option<(u8, Header<'a>)> {
+        let (format, mut header) = format::read(self.body(), context)?;
+        header.stamp = header.stamp.map(|stamp| self.complete(stamp)).or(self.stamp);
+        if header.level == Level::None {
+            header.level = self.level;
+        }
+        Some((format, header))
+    }
+
+    /// For a line that no format reads.
+    pub fn plain_header(&self) -> Header<'a> {
+        Header { stamp: self.stamp, level: self.level, message: self.content, ..Header::default() }
+    }
+
+    #[inline]
+    fn complete(&self, inner: Stamp) -> Stamp {
+        self.stamp.map_or(inner, |outer| inner.within(&outer))
+    }
+}
+
+#[inline]
+pub fn margin_of(text: &[u8]) -> usize {
+    text.iter().take_while(|byte| matches!(byte, b'>' | b' ' | b'\t')).count()
+}
+
+/// Whether a producer or a collector began a line here, as against a terminal's wrap.
+pub fn starts_afresh<'a>(line: &'a [u8], context: &mut Context<'a>) -> bool {
+    let layers = Layers::of(line, context);
+    layers.is_enveloped() || layers.body().starts_with(b"{\"") || layers.header(context).is_some()
+}

@@ -1,0 +1,94 @@
+//! Physical lines to the lines that were written: without line ends, byte order marks, colour codes and wraps.
+
+use super::{Context, Ending, ansi, wrap};
+
+/// Where some physical lines lie in the text being read. Lines count from 0, and `end` is after the line end.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Extent {
+    pub start: u32,
+    pub end: u32,
+    pub first_line: u32,
+    pub last_line: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Line<'a> {
+    pub text: &'a [u8],
+    pub extent: Extent,
+}
+
+/// The answer depends on bytes that have not been read yet.
+pub struct NeedsMore;
+
+/// Copy it to look ahead.
+#[derive(Clone, Copy)]
+pub struct Lines<'a> {
+    bytes: &'a [u8],
+    pub position: usize,
+    pub count: u32,
+    pub ending: Ending,
+    has_escapes: bool,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(bytes: &'a [u8], ending: Ending) -> Self {
+        Self { bytes, position: 0, count: 0, ending, has_escapes: memchr::memchr(ansi::ESCAPE, bytes).is_some() }
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self, context: &mut Context<'a>) -> Result<Option<Line<'a>>, NeedsMore> {
+        let Some(mut line) = self.next_physical()? else { return Ok(None) };
+        if context.grammar.profile.wrap.is_some() {
+            self.unwrap(&mut line, context)?;
+        }
+        if self.has_escapes {
+            line.text = context.without_colour(line.text);
+        }
+        Ok(Some(line))
+    }
+
+    #[inline(always)]
+    fn next_physical(&mut self) -> Result<Option<Line<'a>>, NeedsMore> {
+        let (start, rest) = (self.position, &self.bytes[self.position..]);
+        let (mut text, length) = match memchr::memchr(b'\n', rest) {
+            Some(at) => (&rest[..at], at + 1),
+            None if self.ending == Ending::More => return Err(NeedsMore),
+            None if rest.is_empty() => return Ok(None),
+            None => (rest, rest.len()),
+        };
+        // A terminal session saved on Windows has two.
+        while let [before @ .., b'\r'] = text {
+            text = before;
+        }
+        // Truncating a file under its writer leaves a run of NUL before the next line.
+        while let [0xef, 0xbb, 0xbf, after @ ..] | [0, after @ ..] = text {
+            text = after;
+        }
+        self.position += length;
+        self.count += 1;
+        let line = self.count - 1;
+        let extent = Extent { start: start as u32, end: self.position as u32, first_line: line, last_line: line };
+        Ok(Some(Line { text, extent }))
+    }
+
+    #[inline(never)]
+    fn unwrap(&mut self, line: &mut Line<'a>, context: &mut Context<'a>) -> Result<(), NeedsMore> {
+        let Some(wrap) = &context.grammar.profile.wrap else { return Ok(()) };
+        let (mut pieces, mut last) = (vec![line.text], line.text);
+        while wrap.fills(last) {
+            let mut ahead = *self;
+            let Some(next) = ahead.next_physical()?.filter(|next| wrap::can_follow(next.text, wrap.width, context))
+            else {
+                break;
+            };
+            *self = ahead;
+            last = next.text;
+            pieces.push(last.strip_prefix(wrap.margin.as_slice()).unwrap_or(last));
+            line.extent = Extent { start: line.extent.start, first_line: line.extent.first_line, ..next.extent };
+        }
+        if pieces.len() > 1 {
+            line.text = context.join(&pieces);
+        }
+        Ok(())
+    }
+}

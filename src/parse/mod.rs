@@ -1,0 +1,30 @@
+//! Bytes to records.
+//!
+//! A line is a stack of layers, peeled from the outside: paste damage (`lines`), envelopes, then the application's
+//! format. `reader` groups lines into records. Nothing here fails: unknown text is a record with no time or level.
+
+pub mod ansi;
+mod context;
+mod continuation;
+mod cursor;
+pub mod dates;
+pub mod envelope;
+pub mod format;
+mod layers;
+pub mod level;
+mod lines;
+mod pairs;
+mod payload;
+mod profile;
+mod reader;
+mod record;
+pub mod stamp;
+mod table;
+pub mod value;
+mod wrap;
+
+pub use context::{Context, Fidelity, Field};
+pub use continuation::is_frame_location;
+pub use profile::{Grammar, PROFILE_BYTES, Profile};
+pub use reader::{Ending, MAX_OPEN_RECORDS, read};
+pub use record::{Cut, Parsed, Record};

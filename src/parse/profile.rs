@@ -1,0 +1,45 @@
+//! What is decided once for a whole file, from its start.
+
+use bumpalo::Bump;
+use serde::{Deserialize, Serialize};
+
+use super::Context;
+use super::wrap::{self, Wrap};
+
+/// How much of a file its profile is taken from.
+pub const PROFILE_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Profile {
+    pub wrap: Option<Wrap>,
+    pub binary: bool,
+}
+
+/// All that the reading of a line depends on, besides the lines around it.
+#[derive(Clone, Default)]
+pub struct Grammar {
+    pub profile: Profile,
+}
+
+impl Grammar {
+    /// The grammar for a file that starts with `head`.
+    pub fn fitted_to(&self, head: &[u8]) -> Self {
+        let head = &head[..head.len().min(PROFILE_BYTES)];
+        let neutral = self.with(Profile::default());
+        let binary = is_binary(head);
+        let wrap = (!binary).then(|| wrap::detect(head, &mut Context::new(&neutral, &Bump::new()))).flatten();
+        self.with(Profile { wrap, binary })
+    }
+
+    pub fn with(&self, profile: Profile) -> Self {
+        Self { profile }
+    }
+}
+
+/// Logs do hold stray control bytes and runs of NUL, so each run counts once, and it takes many.
+fn is_binary(head: &[u8]) -> bool {
+    let sample = &head[..head.len().min(8192)];
+    let is_control = |byte: u8| matches!(byte, 0..=6 | 14..=26 | 28..=31);
+    let runs = sample.windows(2).filter(|pair| is_control(pair[1]) && pair[0] != pair[1]).count();
+    runs >= 8 && runs * 25 > sample.len()
+}

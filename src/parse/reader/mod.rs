@@ -1,0 +1,188 @@
+//! Groups lines into records.
+
+mod belonging;
+mod partial;
+
+use bumpalo::Bump;
+
+use super::continuation::{Look, look_of};
+use super::format::Header;
+use super::layers::Layers;
+use super::lines::{Extent, Line, Lines, NeedsMore};
+use super::record::Piece;
+use super::stamp::Stamp;
+use super::{Context, Cut, Grammar, Parsed, Record};
+use crate::hash::HashedMap;
+
+/// A record's next line joins it across at most this many lines of other writers.
+const JOIN_DISTANCE: u32 = 200;
+/// Reading with [`Ending::More`] stops after this many records, which bounds memory however short the lines are.
+pub const MAX_OPEN_RECORDS: usize = 60_000;
+
+/// What comes after the text being read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Ending {
+    /// Any text: the last line and the last records may go on.
+    More,
+    /// A [`Cut`].
+    Cut,
+    File,
+}
+
+/// `bytes` starts at the start of a file or at a [`Cut`].
+pub fn read<'a>(bytes: &'a [u8], ending: Ending, grammar: &'a Grammar, arena: &'a Bump) -> Parsed<'a> {
+    let mut reader = Reader {
+        lines: Lines::new(bytes, ending),
+        context: Context::new(grammar, arena),
+        records: Vec::with_capacity((bytes.len() / 96).min(4096)),
+        pieces: Vec::new(),
+        current: None,
+        other_lanes: HashedMap::default(),
+        joined_ahead: Vec::new(),
+    };
+    let mut end = Cut::default();
+    while ending != Ending::More || reader.records.len() < MAX_OPEN_RECORDS {
+        let Ok(true) = reader.read_line() else { break };
+        end = Cut { offset: reader.lines.position, records: reader.records.len(), lines: reader.lines.count };
+    }
+    let open = reader.other_lanes.values().chain(&reader.current).filter(|open| open.is_near(end.lines));
+    let first_open = match ending {
+        Ending::More => open.map(|open| open.record as usize).min().unwrap_or(0),
+        _ => end.records + 1,
+    };
+    Parsed { records: reader.records, pieces: reader.pieces, context: reader.context, bytes, end, first_open }
+}
+
+struct Reader<'a> {
+    lines: Lines<'a>,
+    context: Context<'a>,
+    records: Vec<Record<'a>>,
+    pieces: Vec<Piece<'a>>,
+    /// The record of the line before.
+    current: Option<Open<'a>>,
+    other_lanes: HashedMap<Open<'a>>,
+    /// Starts of the lines ahead that were already joined to a partial line, last first.
+    joined_ahead: Vec<u32>,
+}
+
+/// The latest record of a lane.
+#[derive(Clone, Copy)]
+struct Open<'a> {
+    record: u32,
+    lane: u64,
+    margin: &'a [u8],
+    /// Its latest line: the text, number and envelope's stamp.
+    tail: &'a [u8],
+    last_line: u32,
+    stamp: Option<Stamp>,
+    last_piece: Option<u32>,
+    hanging_indent: u16,
+    /// Inside klog's `key=<` … ` >`, where even a line with a header is only text.
+    in_block: bool,
+    has_trace: bool,
+    /// The lines up to the next header were found to belong to it.
+    vouched: bool,
+}
+
+/// A written line with its partial lines joined, and its layers peeled.
+struct Peeled<'a> {
+    line: Line<'a>,
+    layers: Layers<'a>,
+    header: Option<(u8, Header<'a>)>,
+    joined: Option<&'a [u8]>,
+    later_extents: Vec<Extent>,
+}
+
+impl<'a> Reader<'a> {
+    #[inline(always)]
+    fn read_line(&mut self) -> Result<bool, NeedsMore> {
+        let Some(line) = self.lines.next(&mut self.context)? else { return Ok(false) };
+        if self.joined_ahead.pop_if(|start| *start == line.extent.start).is_some() {
+            return Ok(true);
+        }
+        let layers = Layers::of(line.text, &mut self.context);
+        let mut peeled = Peeled { line, layers, header: None, joined: None, later_extents: Vec::new() };
+        if layers.partial {
+            partial::join(&mut peeled, self.lines, &mut self.context)?;
+            self.joined_ahead.extend(peeled.later_extents.iter().map(|extent| extent.start));
+            self.joined_ahead.sort_unstable_by(|a, b| b.cmp(a));
+        }
+        peeled.header = peeled.layers.header(&mut self.context);
+        let is_plainly_new = peeled.header.is_some() && peeled.layers.margin == 0;
+        if is_plainly_new || !self.try_to_continue(&peeled)? {
+            self.start_record(&peeled);
+        }
+        Ok(true)
+    }
+
+    #[inline(always)]
+    fn start_record(&mut self, peeled: &Peeled<'a>) {
+        let Peeled { line, layers, .. } = peeled;
+        let (format, header) = peeled.header.unwrap_or_else(|| (0, layers.plain_header()));
+        let margin = &layers.content[..layers.margin];
+        let is_quoted = |text: &[u8]| text.trim_ascii_start().starts_with(b">");
+        self.make_current(Open {
+            record: self.records.len() as u32,
+            lane: layers.lane,
+            margin: if format == 0 && !is_quoted(margin) { b"" } else { margin },
+            tail: layers.content,
+            last_line: line.extent.last_line,
+            stamp: layers.stamp,
+            last_piece: None,
+            hanging_indent: layers.hanging_indent,
+            in_block: layers.content.ends_with(b"=<"),
+            has_trace: format == 0 && look_of(layers.body()) == Look::Trace,
+            vouched: false,
+        });
+        self.records.push(Record {
+            header,
+            format,
+            envelopes: layers.envelopes,
+            quoted: (format != 0 || layers.is_enveloped()) && (is_quoted(line.text) || is_quoted(margin)),
+            text: line.text,
+            joined: peeled.joined,
+            extent: line.extent,
+            reach: line.extent.end,
+            next_piece: None,
+        });
+        peeled.later_extents.iter().for_each(|&extent| self.append(extent, None));
+    }
+
+    #[inline(always)]
+    fn make_current(&mut self, open: Open<'a>) {
+        if let Some(previous) = self.current.as_ref().filter(|previous| previous.lane != open.lane) {
+            self.other_lanes.insert(previous.lane, *previous);
+            self.other_lanes.remove(&open.lane);
+        }
+        self.current = Some(open);
+    }
+
+    /// Adds physical lines to the current record.
+    fn append(&mut self, extent: Extent, line: Option<(&'a [u8], &'a [u8])>) {
+        let Some(open) = &mut self.current else { return };
+        let (record, piece) = (&mut self.records[open.record as usize], Some(self.pieces.len() as u32));
+        match std::mem::replace(&mut open.last_piece, piece) {
+            Some(last) => self.pieces[last as usize].next = piece,
+            None => record.next_piece = piece,
+        }
+        record.reach = record.reach.max(extent.end);
+        open.last_line = extent.last_line;
+        self.pieces.push(Piece { extent, line, next: None });
+    }
+
+    #[inline(never)]
+    fn try_to_continue(&mut self, peeled: &Peeled<'a>) -> Result<bool, NeedsMore> {
+        let Some((mut open, body)) = self.record_continued_by(peeled)? else { return Ok(false) };
+        open.in_block = body.ends_with(b"=<") || (open.in_block && !is_block_end(body));
+        open.stamp = peeled.layers.stamp.or(open.stamp);
+        open.tail = body;
+        self.make_current(open);
+        self.append(peeled.line.extent, Some((peeled.line.text, body)));
+        peeled.later_extents.iter().for_each(|&extent| self.append(extent, None));
+        Ok(true)
+    }
+}
+
+fn is_block_end(body: &[u8]) -> bool {
+    body.starts_with(b" >") || body.starts_with(b">")
+}
