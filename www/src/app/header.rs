@@ -7,6 +7,7 @@ use super::hooks::{use_app, use_watch};
 use super::keys::HelpDialog;
 use super::opening::Opening;
 use super::prefs::{Prefs, Theme, TimeMode};
+use super::query::QueryBox;
 use super::widgets::{Menu, MenuItem};
 
 #[component]
@@ -27,6 +28,7 @@ pub fn Header() -> Html {
                     </button>
                 }
             </div>
+            if is_open { <QueryBox /> }
             <nav class="actions" aria-label="Actions">
                 <OpenMenu />
                 // The Share menu goes here.

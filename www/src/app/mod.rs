@@ -1,21 +1,25 @@
 //! The page. One [`App`] holds the [`state::State`]; components watch parts of it and ask the engine for the rest.
 
 pub mod clipboard;
+pub mod details;
 pub mod format;
 pub mod header;
 pub mod hooks;
 pub mod keys;
+pub mod list;
 pub mod navigate;
 pub mod notices;
 pub mod opening;
 pub mod page;
 pub mod prefs;
+pub mod query;
 pub mod script;
 pub mod sidebar;
 pub mod state;
 pub mod status_bar;
 pub mod storage;
 pub mod store;
+pub mod text;
 pub mod view;
 pub mod widgets;
 

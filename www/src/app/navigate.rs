@@ -40,7 +40,11 @@ impl App {
                 *view = ViewSpec { query, search_only, filters, levels, problems_only, sort, ..plain }
             });
         } else if self.state().is_filtered() || self.state().view.sort.is_some() {
-            self.spawn(async |app| app.suspend_filters().await);
+            self.spawn(async |app| {
+                app.suspend_filters().await?;
+                app.update(|state| state.jump = state.cursor());
+                Ok(())
+            });
         }
     }
 

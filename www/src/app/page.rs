@@ -5,11 +5,14 @@ use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use super::App;
+use super::details::DetailsPane;
 use super::header::Header;
 use super::hooks::{listen, use_app, use_watch};
 use super::keys::{Command, HelpDialog, use_keys};
+use super::list::List;
 use super::notices::{Notices, Toast};
 use super::opening::{Intake, Opening, Welcome};
+use super::query::{Chips, GoToDialog};
 use super::sidebar::Sidebar;
 use super::status_bar::StatusBar;
 use super::widgets::{Edge, Splitter};
@@ -61,11 +64,21 @@ fn Page() -> Html {
 
 #[component]
 fn Workspace() -> Html {
+    // Another log starts with a new list.
+    let opening = use_watch(|state| state.status.opening);
+    use_effect_with(opening, |_| {
+        if gloo::utils::document().active_element().is_none_or(|active| active.id() != "query") {
+            focus_list();
+        }
+    });
     html! {
         <div class="workspace">
-            <SidePane />
-            <main class="main">
+            <SidePane key="side" />
+            <main class="main" key={opening}>
+                <Chips />
                 // The histogram goes here, shown while `prefs.show_histogram` holds, and the stats table after it.
+                <List />
+                <DetailsPane />
             </main>
         </div>
     }
@@ -91,6 +104,7 @@ fn serve(app: &App, command: Command) -> bool {
         Command::Open => app.pick_files(Opening::Replace),
         _ if !app.state().is_open() => return false,
         Command::Step(stop, direction) => app.step(stop, direction),
+        Command::GoTo => app.show_dialog(html! { <GoToDialog /> }),
         Command::FullLog => app.toggle_full_log(),
         Command::Wrap => app.update(|state| state.prefs.wrap ^= true),
         Command::Sidebar => app.update(|state| state.toggle_sidebar()),

@@ -10,6 +10,7 @@ use web_sys::{Blob, File};
 
 use super::App;
 use super::opening::{Opening, from_data, from_file};
+use super::state::version;
 use crate::link::Source;
 
 pub const METHODS: [&str; 9] = ["open", "add", "close", "summary", "records", "stats", "patterns", "findings", "show"];
@@ -121,6 +122,11 @@ pub async fn show(app: &App, query: Option<String>, file: Option<String>, line: 
     if file.is_some() || line.is_some() {
         app.go_to(Target::Line { file, line: line.unwrap_or(1) }).await?;
     }
+    let shown = version(&app.state().status);
+    app.until(|state| {
+        (state.jump.is_none() && state.drawn >= Some(shown)) || !state.is_open() || state.failure.is_some()
+    })
+    .await;
     Ok(())
 }
 

@@ -37,8 +37,8 @@ pub struct State {
     pub jump: Option<Place>,
     /// The record that the list keeps still when the view changes.
     pub reading: Option<Place>,
-    /// The view generation whose rows are on screen.
-    pub drawn_generation: Option<u32>,
+    /// The [`version`] whose rows are on screen.
+    pub drawn: Option<(u32, u32)>,
 
     pub details_open: bool,
     /// The window is too narrow for the sidebar, which is then a drawer that starts out shut.
@@ -105,4 +105,9 @@ impl State {
         let by_query = !view.search_only && !view.query.trim().is_empty();
         by_query || view.problems_only || !view.filters.is_empty() || !view.levels.is_empty()
     }
+}
+
+/// Rows asked for under another version may be out of date.
+pub fn version(status: &Status) -> (u32, u32) {
+    (status.revision, status.view.generation)
 }

@@ -1,0 +1,90 @@
+//! A record's finding, fields and pattern, each a way to other records like it.
+
+use std::rc::Rc;
+
+use logpane::api::{Detail, FieldValue, Sort};
+use logpane::query::negated;
+use yew::prelude::*;
+
+use crate::app::hooks::{use_app, use_watch};
+use crate::app::text::coloured;
+use crate::app::{App, format};
+
+/// A record can have thousands; drawing them all at once would be slow.
+const FIRST_FIELDS: usize = 60;
+
+#[derive(PartialEq, Properties)]
+pub struct FieldsProps {
+    pub detail: Rc<Detail>,
+}
+
+#[component]
+pub fn Fields(FieldsProps { detail }: &FieldsProps) -> Html {
+    let app = use_app();
+    let columns = use_watch(|state| state.view.columns.clone());
+    let opened_for = use_state(|| None);
+    let shown = if *opened_for == Some(detail.place) { usize::MAX } else { FIRST_FIELDS };
+    let (place, pattern) = (detail.place, &detail.pattern);
+    html! {
+        <section class="details-fields" aria-label="Fields" tabindex="0">
+            <dl>
+                for field in detail.fields.iter().take(shown) { {row(&app, field, columns.contains(&field.name))} }
+            </dl>
+            if detail.fields.len() > shown {
+                <button class="link" onclick={move |_| opened_for.set(Some(place))}>
+                    {format!("Show all {} fields", detail.fields.len())}
+                </button>
+            }
+            if let Some(finding) = &detail.finding {
+                <p class="kin">
+                    <button class="link" onclick={filter(&app, finding.query.clone())}>{&finding.title}</button>
+                    {" "}{&finding.reason}
+                </p>
+            }
+            if pattern.count > 1 {
+                <p class="kin" title={pattern.label.clone()}>
+                    <button class="link" onclick={filter(&app, pattern.query.clone())}>
+                        {format!("{} like this", format::counted(pattern.count, "record"))}
+                    </button>
+                    {" · "}
+                    <button class="link" onclick={filter(&app, negated(&pattern.query))}>{"Hide them"}</button>
+                </p>
+            }
+        </section>
+    }
+}
+
+fn filter(app: &App, query: String) -> Callback<MouseEvent> {
+    app.on(move |app, _| app.add_filter(&query))
+}
+
+fn row(app: &App, field: &FieldValue, is_column: bool) -> Html {
+    let FieldValue { name, value, query } = field;
+    let (column, sorted) = (name.clone(), name.clone());
+    let sort = app.on(move |app, _| {
+        app.set_view(|view| {
+            let descending = !view.sort.as_ref().is_some_and(|sort| sort.field == sorted && sort.descending);
+            view.sort = Some(Sort { field: sorted.clone(), descending });
+        });
+    });
+    let tool = |glyph: &'static str, label: String, onclick: Callback<MouseEvent>| {
+        html! { <button class="icon" aria-label={label.clone()} title={label} {onclick}>{glyph}</button> }
+    };
+    let column_label = if is_column { format!("Remove the column {name}") } else { format!("Show {name} as a column") };
+    html! {
+        <div>
+            <dt title={name.clone()}>{name}</dt>
+            <dd>
+                <button class="value" title="Show only records with this value" onclick={filter(app, query.clone())}>
+                    {coloured(name, if value.is_empty() { "\"\"" } else { value })}
+                </button>
+                <span class="field-tools">
+                    {tool("=", format!("Include this {name}"), filter(app, query.clone()))}
+                    {tool("≠", format!("Exclude this {name}"), filter(app, negated(query)))}
+                    {tool("▥", column_label, app.on(move |app, _| app.toggle_column(&column)))}
+                    {tool("↕", format!("Sort by {name}"), sort)}
+                </span>
+            </dd>
+        </div>
+    }
+}

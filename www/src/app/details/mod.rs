@@ -1,0 +1,100 @@
+//! The pane under the list: all about the record at the cursor.
+
+mod fields;
+
+use logpane::api::{Detail, Level, Place, Request, TextForm};
+use yew::prelude::*;
+
+use super::hooks::{Refresh, use_answer, use_app, use_watch};
+use super::page::focus_list;
+use super::text::RecordText;
+use super::widgets::{Edge, Splitter};
+use fields::Fields;
+
+#[component]
+pub fn DetailsPane() -> Html {
+    let app = use_app();
+    let (place, height) =
+        use_watch(|state| (state.cursor().filter(|_| state.details_open), state.prefs.details_height));
+    let Some(place) = place else { return html! {} };
+    let close = app.on(|app, ()| {
+        app.update(|state| state.details_open = false);
+        focus_list();
+    });
+    let most = gloo::utils::body().client_height() * 7 / 10;
+    html! {
+        <section class="details" aria-label="Details" style={format!("height: {}px", height.min(most))}>
+            <Splitter label="Details height" edge={Edge::Top} size={height.min(most)} min=90 max={most.max(90)}
+                on_resize={app.on(|app, height| app.update(|state| state.prefs.details_height = height))}
+                on_collapse={&close} />
+            <Record {place} on_close={close} />
+        </section>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct RecordProps {
+    place: Place,
+    on_close: Callback<()>,
+}
+
+#[component]
+fn Record(props: &RecordProps) -> Html {
+    let app = use_app();
+    let answer = use_answer::<Detail>(Some(Request::Detail(props.place)), Refresh::Live);
+    let (clock, several_files) = use_watch(|state| (state.clock(), state.status.files > 1));
+    let can_widen =
+        use_watch(|state| state.suspended_view.is_none() && (state.is_filtered() || state.view.sort.is_some()));
+    let form = use_state(|| TextForm::Message);
+    let form_button = |label: &'static str, value: TextForm| {
+        let set = form.setter();
+        html! { <button aria-pressed={(*form == value).to_string()} onclick={move |_| set.set(value)}>{label}</button> }
+    };
+    let heading = answer.value.as_ref().map(|detail| html! {
+        <>
+            <h2>{lines(detail)}</h2>
+            if detail.level != Level::None {
+                <span class={format!("level level-{}", detail.level.name())}>{detail.level.name().to_uppercase()}</span>
+            }
+            <span class="about">
+                {detail.time.map(|time| clock.in_full(time, detail.written_offset))}
+                if several_files { <span title={detail.file.clone()}>{" · "}{&detail.file}</span> }
+            </span>
+        </>
+    });
+    html! {
+        <>
+            <header>
+                {heading}
+                <div class="details-actions">
+                    // The buttons for marks and notes go here.
+                    if can_widen {
+                        <button class="link" title="c" onclick={app.on(|app, _| app.toggle_full_log())}>{"Show in the full log"}</button>
+                    }
+                    <button class="link" title="Copy the original lines" onclick={app.on(|app, _| app.copy_selection())}>{"Copy"}</button>
+                    <button class="icon" aria-label="Close the details" title="Esc" onclick={props.on_close.reform(drop)}>{"×"}</button>
+                </div>
+            </header>
+            if let Some(failure) = answer.failure { <p class="details-failure">{failure.message}</p> }
+            if let Some(detail) = answer.value {
+                <div class="details-body">
+                    <Fields detail={detail.clone()} />
+                    <section class="details-text" aria-label="Text" tabindex="0">
+                        <div class="switch">
+                            {form_button("Message", TextForm::Message)}
+                            {form_button("Original lines", TextForm::Original)}
+                        </div>
+                        <RecordText place={detail.place} form={*form} />
+                    </section>
+                </div>
+            }
+        </>
+    }
+}
+
+fn lines(detail: &Detail) -> String {
+    match (detail.lines.first(), detail.lines.last()) {
+        (Some((first, _)), Some((_, last))) if first != last => format!("Lines {first}–{last}"),
+        _ => format!("Line {}", detail.place.line),
+    }
+}

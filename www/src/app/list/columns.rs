@@ -1,0 +1,106 @@
+//! Which columns show and how wide they are, and the heads over the user's own.
+
+use std::fmt::Write;
+
+use logpane::api::{Level, Row, Sort, Status};
+use yew::prelude::*;
+
+use crate::app::hooks::{use_app, use_watch};
+
+const WIDEST_CALLER: usize = 24;
+const WIDEST_COLUMN: usize = 32;
+
+/// In characters. A column only grows, so that scrolling does not shake the messages.
+#[derive(Default)]
+pub struct Widths {
+    line: usize,
+    caller: usize,
+    has_level: bool,
+    columns: Vec<usize>,
+}
+
+/// A column that has been empty in every row so far leaves its room to the message.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Columns {
+    pub file: bool,
+    pub time: bool,
+    pub level: bool,
+    pub caller: bool,
+    pub own: usize,
+}
+
+impl Widths {
+    pub fn fit(&mut self, rows: &[Row]) {
+        for row in rows {
+            self.line = self.line.max(row.place.line.max(1).ilog10() as usize + 1);
+            self.caller = self.caller.max(row.caller.text.len().min(WIDEST_CALLER));
+            self.has_level |= row.level != Level::None;
+            self.columns.resize(row.columns.len(), 0);
+            for (width, value) in self.columns.iter_mut().zip(&row.columns) {
+                *width = (*width).max(value.as_ref().map_or(0, String::len).min(WIDEST_COLUMN));
+            }
+        }
+    }
+
+    pub fn forget_columns(&mut self) {
+        self.columns.clear();
+    }
+
+    pub fn shown(&self, status: &Status, caller: bool, own: usize) -> Columns {
+        let level = self.has_level || status.view.levels[1..].iter().any(|count| *count > 0);
+        Columns { file: status.files > 1, time: status.first.is_some(), level, caller: caller && self.caller > 0, own }
+    }
+
+    pub fn style(&self, status: &Status, names: &[String]) -> String {
+        let line = self.line.max((status.records / status.files.max(1)).max(100).ilog10() as usize + 1);
+        let mut style = format!("--line-width: {line}ch; --caller-width: {}ch;", self.caller);
+        for (index, name) in names.iter().enumerate() {
+            // The head holds the name, an arrow and a button.
+            let width = self.columns.get(index).copied().unwrap_or(0).max(name.len().min(WIDEST_COLUMN) + 5);
+            _ = write!(style, "--column-{index}: {width}ch;");
+        }
+        style
+    }
+}
+
+pub fn column_style(index: usize) -> String {
+    format!("width: var(--column-{index})")
+}
+
+#[derive(PartialEq, Properties)]
+pub struct ColumnHeadsProps {
+    pub columns: Columns,
+}
+
+#[component]
+pub fn ColumnHeads(props: &ColumnHeadsProps) -> Html {
+    let app = use_app();
+    let (names, sort) = use_watch(|state| (state.view.columns.clone(), state.view.sort.clone()));
+    let head = |(index, name): (usize, &String)| {
+        let descending = sort.as_ref().filter(|sort| sort.field == *name).map(|sort| sort.descending);
+        let next = (descending != Some(false)).then(|| Sort { field: name.clone(), descending: descending.is_none() });
+        let field = name.clone();
+        html! {
+            <span class="own" style={column_style(index)}>
+                <button title={format!("Sort by {name}")}
+                    onclick={app.on(move |app, _| app.set_view(|view| view.sort.clone_from(&next)))}>
+                    {name}{descending.map(|descending| if descending { " ↓" } else { " ↑" })}
+                </button>
+                <button aria-label={format!("Remove the column {name}")} title="Remove the column"
+                    onclick={app.on(move |app, _| app.toggle_column(&field))}>{"×"}</button>
+            </span>
+        }
+    };
+    let Columns { file, time, level, caller, .. } = props.columns;
+    html! {
+        <div class="column-heads">
+            <span class="number">{"#"}</span>
+            if file { <span class="file">{"file"}</span> }
+            if time { <span class="time">{"time"}</span> }
+            if level { <span class="level">{"level"}</span> }
+            if caller { <span class="caller">{"caller"}</span> }
+            {for names.iter().enumerate().map(head)}
+            <span>{"message"}</span>
+        </div>
+    }
+}

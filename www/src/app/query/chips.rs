@@ -1,0 +1,85 @@
+//! The row of chips: levels, problems, and whatever else shapes the view.
+
+use logpane::api::{Finding, Level, Request, Scope};
+use yew::prelude::*;
+
+use crate::app::format;
+use crate::app::hooks::{Refresh, use_answer, use_app, use_watch};
+use crate::app::view::toggle;
+
+#[component]
+pub fn Chips() -> Html {
+    let app = use_app();
+    let (view, suspended) = use_watch(|state| (state.view.clone(), state.suspended_view.is_some()));
+    let (levels, problems) = use_watch(|state| (state.status.view.levels, state.status.view.problems));
+    let names_a_finding = view.filters.iter().any(|filter| filter.contains("finding"));
+    let findings = use_answer::<Vec<Finding>>(
+        names_a_finding.then(|| Request::Findings(Scope::Query(String::new()))),
+        Refresh::Live,
+    );
+    // A level keeps its chip when a filter empties it, so that the chips do not move under the pointer.
+    let seen = use_mut_ref(|| [false; 7]);
+    seen.borrow_mut().iter_mut().zip(levels).for_each(|(seen, count)| *seen |= count > 0);
+    let has_levels = seen.borrow()[1..].contains(&true);
+
+    let level_chip = |level: Level| {
+        let (count, on) = (levels[level as usize], view.levels.contains(&level));
+        let name = ["No level", "Trace", "Debug", "Info", "Warn", "Error", "Fatal"][level as usize];
+        (on || (has_levels && seen.borrow()[level as usize])).then(|| {
+            html! {
+                <button key={name} class={format!("chip level-{}", level.name())} aria-pressed={on.to_string()}
+                    onclick={app.on(move |app, _| app.set_view(|view| toggle(&mut view.levels, level)))}>
+                    <span class="dot" />{format!("{name} {}", format::count(count))}
+                </button>
+            }
+        })
+    };
+    let filter_chip = |filter: &String| {
+        let finding = findings.value.iter().flat_map(|all| all.iter()).find(|finding| finding.query == *filter);
+        let label =
+            finding.map_or_else(|| html! { <code>{filter}</code> }, |finding| html! { <span>{&finding.title}</span> });
+        let query = filter.clone();
+        removable(classes!("on"), label, filter, app.on(move |app, _| app.remove_filter(&query)))
+    };
+    let pinned_chip = |(index, term): (usize, &String)| {
+        let remove = app.on(move |app, _| app.set_view(|view| drop(view.pinned.remove(index))));
+        removable(classes!("pinned", format!("hue-{}", index % 8)), html! { <code>{term}</code> }, term, remove)
+    };
+    let sort_chip = view.sort.as_ref().map(|sort| {
+        let label = format!("Sorted by {} {}", sort.field, if sort.descending { "↓" } else { "↑" });
+        removable(
+            classes!("on"),
+            html! { <span>{&label}</span> },
+            &label,
+            app.on(|app, _| app.set_view(|view| view.sort = None)),
+        )
+    });
+    let in_force = view.filters.len() + view.levels.len() + usize::from(view.problems_only);
+    html! {
+        <div class="chips" role="group" aria-label="Filters">
+            <>{for Level::ALL.into_iter().rev().filter_map(level_chip)}</>
+            <button class="chip" aria-pressed={view.problems_only.to_string()}
+                title="Errors that are not known to be harmless, and failures logged at any level"
+                onclick={app.on(|app, _| app.set_view(|view| view.problems_only ^= true))}>
+                {"Problems only "}<span class="muted">{format::count(problems)}</span>
+            </button>
+            {for view.filters.iter().map(filter_chip)}
+            {sort_chip}
+            {for view.pinned.iter().enumerate().map(pinned_chip)}
+            if suspended {
+                <button class="chip on" title="Esc or c" onclick={app.on(|app, _| app.toggle_full_log())}>{"← Back to the filtered view"}</button>
+            } else if in_force > 1 {
+                <button class="link" onclick={app.on(|app, _| app.clear_filters())}>{"Clear all"}</button>
+            }
+        </div>
+    }
+}
+
+fn removable(class: Classes, label: Html, name: &str, remove: Callback<MouseEvent>) -> Html {
+    html! {
+        <span class={classes!("chip", "removable", class)} title={name.to_owned()}>
+            {label}
+            <button aria-label={format!("Remove {name}")} onclick={remove}>{"×"}</button>
+        </span>
+    }
+}

@@ -1,0 +1,44 @@
+use logpane::api::Target;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use crate::app::hooks::use_app;
+use crate::app::widgets::Dialog;
+
+#[component]
+pub fn GoToDialog() -> Html {
+    let app = use_app();
+    let input = use_node_ref();
+    let problem = use_state(String::new);
+    let go = {
+        let (input, problem) = (input.clone(), problem.setter());
+        app.on(move |app, ()| {
+            let Some(text) = input.cast::<HtmlInputElement>().map(|input| input.value()) else { return };
+            let file = app.state().cursor().map(|place| place.file);
+            let target = match text.trim().replace(',', "").parse::<u64>() {
+                Ok(line) => Target::Line { file, line: line.clamp(1, u32::MAX.into()) as u32 },
+                Err(_) => Target::Time(text.trim().into()),
+            };
+            let (app, problem) = (app.clone(), problem.clone());
+            spawn_local(async move {
+                match app.go_to(target).await {
+                    Ok(()) => app.close_dialog(),
+                    Err(failure) => problem.set(failure.message),
+                }
+            });
+        })
+    };
+    let on_enter = go.filter_reform(|event: KeyboardEvent| (event.key() == "Enter").then(|| event.prevent_default()));
+    html! {
+        <Dialog title="Go to a line or time" class="go-to">
+            <div>
+                <input ref={input} class="field mono" autofocus=true aria-label="Line or time" aria-describedby="go-to-hint"
+                    placeholder="1204, or 10:02:15" onkeydown={move |event| _ = on_enter.emit(event)} />
+                <button class="button primary" onclick={go.reform(drop)}>{"Go"}</button>
+            </div>
+            <p id="go-to-hint" class="muted">{"A time is in UTC unless it names a zone, as in 2024-03-14T10:02:15+01:00."}</p>
+            if !problem.is_empty() { <p class="query-error" role="alert">{&*problem}</p> }
+        </Dialog>
+    }
+}

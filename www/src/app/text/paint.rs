@@ -1,0 +1,128 @@
+//! Merges token colours with the engine's marks, and draws the result.
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use logpane::api::{AnsiColour, AnsiStyle, Mark, MarkKind, Styled};
+use yew::prelude::*;
+
+use super::tokens::{Token, tokens, value_token};
+
+/// A search for one letter would otherwise make thousands of elements a screen.
+const MOST_MARKS: usize = 120;
+/// Characters of an excerpt before its hit, and in all.
+const LEAD: usize = 24;
+const EXCERPT: usize = 240;
+
+/// A line with its tokens coloured and its marks.
+pub fn painted(line: &Styled) -> Html {
+    draw(line, &tokens(&line.text))
+}
+
+/// A line with its marks only.
+pub fn marked(line: &Styled) -> Html {
+    draw(line, &[])
+}
+
+/// A field's value, in the colour that it has in a message.
+pub fn coloured(name: &str, value: &str) -> Html {
+    html! { <span class={value_token(name, value).map(Token::class)}>{value}</span> }
+}
+
+/// An excerpt around the first hit that does not end within so many characters, unless an earlier one does.
+pub fn hit_beyond(line: &Styled, characters: usize) -> Option<Styled> {
+    let hit = line.marks.iter().find(|mark| mark.kind == MarkKind::Hit)?;
+    let before = line.text.get(..hit.from as usize)?;
+    let lead = LEAD.min(characters / 4);
+    let hit_length = line.text.get(hit.from as usize..hit.to as usize)?.chars().count().min(characters / 2);
+    if before.chars().count() + hit_length + 1 < characters {
+        return None;
+    }
+    let start = before.char_indices().rev().nth(lead)?.0;
+    let text: String = line.text[start..].chars().take(EXCERPT).collect();
+    let inside = |offset: u32| offset.saturating_sub(start as u32).min(text.len() as u32);
+    let marks = line.marks.iter().map(|mark| Mark { from: inside(mark.from), to: inside(mark.to), ..*mark });
+    let marks = marks.filter(|mark| mark.from < mark.to).collect();
+    Some(Styled { clipped_start: true, clipped_end: start + text.len() < line.text.len(), text, marks })
+}
+
+/// The parts that `text` falls into when it is cut at these offsets, given in any order.
+pub fn stretches(text: &str, mut cuts: Vec<usize>) -> impl Iterator<Item = Range<usize>> {
+    cuts.extend([0, text.len()]);
+    cuts.retain(|cut| text.is_char_boundary(*cut));
+    cuts.sort_unstable();
+    cuts.dedup();
+    (1..cuts.len()).map(move |index| cuts[index - 1]..cuts[index])
+}
+
+fn draw(line: &Styled, tokens: &[(Range<usize>, Token)]) -> Html {
+    let is_ansi = |mark: &&Mark| matches!(mark.kind, MarkKind::Ansi(_));
+    let ansi = line.marks.iter().filter(is_ansi).take(MOST_MARKS);
+    let marks: Vec<_> = ansi.chain(line.marks.iter().filter(|mark| !is_ansi(mark)).take(MOST_MARKS)).collect();
+    let mut cuts: Vec<_> = tokens.iter().flat_map(|(at, _)| [at.start, at.end]).collect();
+    cuts.extend(marks.iter().flat_map(|mark| [mark.from as usize, mark.to as usize]));
+    let pieces = stretches(&line.text, cuts).map(|stretch| {
+        let token = tokens.iter().find(|(at, _)| at.contains(&stretch.start)).map(|(_, token)| *token);
+        let kinds =
+            marks.iter().filter(|mark| (mark.from..mark.to).contains(&(stretch.start as u32))).map(|mark| mark.kind);
+        piece(&line.text[stretch.clone()], token, kinds)
+    });
+    let ellipsis = |clipped: bool| clipped.then(|| html! { <span class="ellipsis">{"…"}</span> });
+    ellipsis(line.clipped_start).into_iter().chain(pieces).chain(ellipsis(line.clipped_end)).collect()
+}
+
+fn piece(text: &str, token: Option<Token>, marks: impl Iterator<Item = MarkKind>) -> Html {
+    let (mut class, mut style, mut is_hit) = (classes!(token.map(Token::class)), None, false);
+    for mark in marks {
+        match mark {
+            MarkKind::Hit => is_hit = true,
+            MarkKind::Pinned(index) => class.push(format!("pinned hue-{}", index % 8)),
+            MarkKind::Ansi(ansi) => style = Some(ansi_style(ansi)),
+        }
+    }
+    if is_hit {
+        html! { <mark>{text}</mark> }
+    } else if class.is_empty() && style.is_none() {
+        html! { {text} }
+    } else {
+        html! { <span {class} {style}>{text}</span> }
+    }
+}
+
+/// A log's own colours are pulled towards the theme's, so that they can be read on either background.
+fn ansi_style(ansi: AnsiStyle) -> String {
+    let css = |colour| match colour {
+        AnsiColour::Named(index) => format!("var(--ansi-{})", index % 8),
+        AnsiColour::Rgb(red, green, blue) => format!("color-mix(in oklab, rgb({red} {green} {blue}) 55%, var(--text))"),
+    };
+    let mut style = String::new();
+    if let Some(colour) = ansi.foreground {
+        _ = write!(style, "color: {};", css(colour));
+    }
+    if let Some(colour) = ansi.background {
+        _ = write!(style, "background: color-mix(in srgb, {} 16%, transparent);", css(colour));
+    }
+    let switches = [
+        (ansi.bold, "font-weight: 700;"),
+        (ansi.dim && ansi.foreground.is_none(), "color: var(--muted);"),
+        (ansi.italic, "font-style: italic;"),
+        (ansi.underline, "text-decoration: underline;"),
+    ];
+    style.extend(switches.into_iter().filter_map(|(on, rule)| on.then_some(rule)));
+    style
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hit_beyond_the_edge_gets_an_excerpt() {
+        let text = format!("{}needle tail", "é".repeat(100));
+        let line = Styled { text, marks: vec![Mark { from: 200, to: 206, kind: MarkKind::Hit }], ..Styled::default() };
+        assert_eq!(hit_beyond(&line, 120), None);
+        let excerpt = hit_beyond(&line, 80).unwrap();
+        assert_eq!(&excerpt.text[excerpt.marks[0].from as usize..excerpt.marks[0].to as usize], "needle");
+        assert!(excerpt.clipped_start && !excerpt.clipped_end);
+    }
+}
