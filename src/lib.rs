@@ -3,6 +3,7 @@
 pub mod api;
 pub mod engine;
 pub mod hash;
+pub mod inspect;
 pub mod parse;
 pub mod query;
 pub mod scan;
