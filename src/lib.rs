@@ -2,6 +2,7 @@
 
 pub mod api;
 pub mod engine;
+pub mod export;
 pub mod hash;
 pub mod inspect;
 pub mod parse;

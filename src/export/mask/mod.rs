@@ -1,0 +1,172 @@
+//! Masks secrets in text that is about to be shared, and can replace addresses and names with stand-ins.
+
+mod pairs;
+mod private_keys;
+mod shapes;
+mod stand_ins;
+mod values;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use regex::bytes::{Regex, RegexBuilder};
+use serde::{Deserialize, Serialize};
+
+use private_keys::PrivateKeys;
+use stand_ins::StandIns;
+
+/// What takes a secret's place. It tells neither the secret's length nor whether two are equal.
+pub const MASK: &str = "[masked]";
+/// The report lists this many previews of a kind.
+const MAX_PREVIEWS: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Kind {
+    PrivateKey,
+    Jwt,
+    /// The key or token of a cloud, forge or other service, known by its shape.
+    ServiceKey,
+    /// Bearer and basic credentials.
+    Authorization,
+    UrlPassword,
+    /// The value of a key with a secret's name.
+    NamedSecret,
+    Address,
+    Host,
+    Email,
+}
+
+impl Kind {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::PrivateKey => "Private keys",
+            Self::Jwt => "JSON web tokens",
+            Self::ServiceKey => "Cloud and service keys",
+            Self::Authorization => "Bearer and basic credentials",
+            Self::UrlPassword => "Passwords in URLs",
+            Self::NamedSecret => "Passwords, tokens and keys by name",
+            Self::Address => "IP addresses",
+            Self::Host => "Host names",
+            Self::Email => "E-mail addresses",
+        }
+    }
+}
+
+/// Bytes to replace. The range is not empty, holds no line break and cuts no UTF-8 character.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Masked {
+    pub range: Range<usize>,
+    pub kind: Kind,
+    pub replacement: String,
+}
+
+/// What was masked of one kind.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    pub kind: Kind,
+    pub count: u32,
+    /// The first few, each once: a key's name, a description or a stand-in. Never a part of what was masked.
+    pub previews: Vec<String>,
+}
+
+struct Secret {
+    range: Range<usize>,
+    kind: Kind,
+    /// None where it continues a secret that is already counted.
+    preview: Option<String>,
+}
+
+/// Use one for all the texts of an export, in order: stand-ins stay consistent, and a private key is followed from one
+/// record into the next.
+#[derive(Default)]
+pub struct Masker {
+    private_keys: PrivateKeys,
+    stand_ins: Option<StandIns>,
+    tallies: BTreeMap<Kind, Tally>,
+}
+
+impl Masker {
+    /// Masks secrets only.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Also replaces IP addresses, host names and e-mail. A name without a domain looks like any word, so pass the
+    /// ones that are known, such as the values of the `host` field.
+    pub fn with_stand_ins(known_hosts: &[&str]) -> Self {
+        Self { stand_ins: Some(StandIns::new(known_hosts)), ..Self::default() }
+    }
+
+    /// What to replace in `text`, in order and without overlaps. Adds it to the report.
+    pub fn find(&mut self, text: &[u8]) -> Vec<Masked> {
+        let mut secrets = self.private_keys.find(text);
+        secrets.extend(shapes::find(text));
+        secrets.extend(pairs::find(text));
+        secrets.sort_by_key(|secret| (secret.range.start, secret.kind));
+
+        let mut found: Vec<Masked> = Vec::new();
+        for Secret { range, kind, preview } in secrets {
+            match found.last_mut() {
+                Some(last) if range.start < last.range.end => last.range.end = last.range.end.max(range.end),
+                _ => {
+                    self.count(kind, preview);
+                    found.push(Masked { range, kind, replacement: MASK.into() });
+                }
+            }
+        }
+        let stand_ins = self.stand_ins.as_mut().map(|stand_ins| stand_ins.find(text, &found));
+        for stand_in in stand_ins.into_iter().flatten() {
+            self.count(stand_in.kind, Some(stand_in.replacement.clone()));
+            found.push(stand_in);
+        }
+        found.sort_by_key(|masked| masked.range.start);
+        found
+    }
+
+    /// `text` with all that [`Self::find`] finds replaced.
+    pub fn mask(&mut self, text: &str) -> String {
+        let masked = apply(text.as_bytes(), &self.find(text.as_bytes()));
+        String::from_utf8_lossy(&masked).into_owned()
+    }
+
+    /// Everything found so far, the gravest kind first.
+    pub fn report(&self) -> Vec<Tally> {
+        self.tallies.values().cloned().collect()
+    }
+
+    fn count(&mut self, kind: Kind, preview: Option<String>) {
+        let Some(preview) = preview else { return };
+        let tally = self.tallies.entry(kind).or_insert(Tally { kind, count: 0, previews: Vec::new() });
+        tally.count += 1;
+        if tally.previews.len() < MAX_PREVIEWS && !tally.previews.contains(&preview) {
+            tally.previews.push(preview);
+        }
+    }
+}
+
+/// Makes the replacements, which are in order and do not overlap.
+pub fn apply(text: &[u8], replacements: &[Masked]) -> Vec<u8> {
+    let mut output = Vec::with_capacity(text.len());
+    let mut copied = 0;
+    for Masked { range, replacement, .. } in replacements {
+        output.extend_from_slice(&text[copied..range.start]);
+        output.extend_from_slice(replacement.as_bytes());
+        copied = range.end;
+    }
+    output.extend_from_slice(&text[copied..]);
+    output
+}
+
+/// Compiles a pattern over bytes, since a log need not be UTF-8.
+fn pattern(source: &str) -> Regex {
+    RegexBuilder::new(source).unicode(false).build().expect("a built-in pattern is valid")
+}
+
+/// Whether `word` is one of the space-separated `words`.
+fn is_one_of(word: &str, words: &str) -> bool {
+    words.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+}
+
+fn line_end(text: &[u8], from: usize) -> usize {
+    memchr::memchr2(b'\n', b'\r', &text[from..]).map_or(text.len(), |length| from + length)
+}

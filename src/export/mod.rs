@@ -1,0 +1,3 @@
+//! Turns records into something to share.
+
+pub mod mask;
