@@ -1,0 +1,83 @@
+//! What the inspectors share: the frame of a section, and lists that draw only what is asked for.
+
+use std::ops::Range;
+
+use yew::prelude::*;
+
+use crate::app::format;
+
+const PAGE: usize = 100;
+/// No piece of log text is drawn longer. The record's own text has all of it.
+const MAX_TEXT_BYTES: usize = 1500;
+
+pub fn section(class: &'static str, title: &'static str, beside_title: Html, body: Html) -> Html {
+    html! {
+        <section class={classes!("inspector", format!("inspect-{class}"))} aria-label={title}>
+            <header><h3>{title}</h3>{beside_title}</header>
+            <div class="inspector-body" tabindex="0" role="group" aria-label={title}>{body}</div>
+        </section>
+    }
+}
+
+pub fn clip(text: &str) -> String {
+    clip_to(text, MAX_TEXT_BYTES)
+}
+
+pub fn clip_to(text: &str, bytes: usize) -> String {
+    let kept = &text[..text.floor_char_boundary(bytes)];
+    if kept.len() < text.len() { format!("{kept}…") } else { kept.into() }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct FoldProps {
+    pub label: Html,
+    #[prop_or_default]
+    pub open: bool,
+    #[prop_or_default]
+    pub class: Classes,
+    /// Called only while it is open.
+    pub content: Callback<(), Html>,
+}
+
+#[component]
+pub fn Fold(props: &FoldProps) -> Html {
+    let open = use_state(|| props.open);
+    let onclick = {
+        let open = open.clone();
+        move |_| open.set(!*open)
+    };
+    html! {
+        <div class={classes!("inspector-fold", props.class.clone())}>
+            <button aria-expanded={open.to_string()} {onclick}>{props.label.clone()}</button>
+            if *open { <div>{props.content.emit(())}</div> }
+        </div>
+    }
+}
+
+/// The rows of `range`, a page more at each click.
+pub fn paged(range: Range<usize>, row: impl Fn(usize) -> Html + 'static) -> Html {
+    html! { <Paged {range} {row} /> }
+}
+
+#[derive(PartialEq, Properties)]
+struct PagedProps {
+    range: Range<usize>,
+    row: Callback<usize, Html>,
+}
+
+#[component]
+fn Paged(PagedProps { range, row }: &PagedProps) -> Html {
+    let shown = use_state(|| PAGE);
+    let left = range.len().saturating_sub(*shown);
+    let rows: Html = range.clone().take(*shown).map(|index| row.emit(index)).collect();
+    html! {
+        <>
+            {rows}
+            if left > 0 {
+                <button class="link inspector-more" onclick={move |_| shown.set(*shown + PAGE)}>
+                    {format!("Show {} more of {}", left.min(PAGE), format::count(left as u64))}
+                </button>
+            }
+        </>
+    }
+}
