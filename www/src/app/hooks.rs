@@ -73,23 +73,19 @@ where
     let question = (request, opening, generation);
     let last = use_state(|| None);
     let publish = last.setter();
-    use_effect_with(question.clone(), move |question| {
-        let question = question.clone();
-        let (task, handle) = abortable(async move {
-            let Some(request) = question.0.clone() else { return };
-            loop {
-                app.until(|state| refresh == Refresh::Live || !state.is_busy()).await;
-                let revision = app.state().status.revision;
-                match app.link.call::<T>(request.clone()).await {
-                    Err(failure) if failure.kind == FailureKind::Superseded => {}
-                    answer => publish.set(Some((question.clone(), answer.map(Rc::new)))),
-                }
-                select(TimeoutFuture::new(THROTTLE_MS), pin!(app.until(|state| !state.is_busy()))).await;
-                app.until(|state| state.status.revision != revision).await;
+    let asked = question.clone();
+    use_task(question.clone(), async move {
+        let Some(request) = asked.0.clone() else { return };
+        loop {
+            app.until(|state| refresh == Refresh::Live || !state.is_busy()).await;
+            let revision = app.state().status.revision;
+            match app.link.call::<T>(request.clone()).await {
+                Err(failure) if failure.kind == FailureKind::Superseded => {}
+                answer => publish.set(Some((asked.clone(), answer.map(Rc::new)))),
             }
-        });
-        spawn_local(async { _ = task.await });
-        move || handle.abort()
+            select(TimeoutFuture::new(THROTTLE_MS), pin!(app.until(|state| !state.is_busy()))).await;
+            app.until(|state| state.status.revision != revision).await;
+        }
     });
     match last.as_ref().filter(|(asked, _)| asked.1 == opening && question.0.is_some()) {
         Some((asked, answer)) => {
@@ -97,6 +93,20 @@ where
         }
         None => Answer { value: None, failure: None, stale: question.0.is_some() },
     }
+}
+
+/// Starts `task` whenever `key` changes, and drops the one before.
+#[hook]
+pub fn use_task<K, F>(key: K, task: F)
+where
+    K: PartialEq + 'static,
+    F: Future<Output = ()> + 'static,
+{
+    use_effect_with(key, move |_| {
+        let (task, handle) = abortable(task);
+        spawn_local(async { _ = task.await });
+        move || handle.abort()
+    });
 }
 
 /// Listens on the document for as long as the component is there. The handler can prevent the default.

@@ -1,6 +1,7 @@
 //! The pane under the list: all about the record at the cursor.
 
 mod fields;
+mod inspected;
 
 use logpane::api::{Detail, Level, Place, Request, TextForm};
 use yew::prelude::*;
@@ -10,6 +11,7 @@ use super::page::focus_list;
 use super::text::RecordText;
 use super::widgets::{Edge, Splitter};
 use fields::Fields;
+use inspected::Inspected;
 
 #[component]
 pub fn DetailsPane() -> Html {
@@ -45,8 +47,9 @@ fn Record(props: &RecordProps) -> Html {
     let (clock, several_files) = use_watch(|state| (state.clock(), state.status.files > 1));
     let can_widen =
         use_watch(|state| state.suspended_view.is_none() && (state.is_filtered() || state.view.sort.is_some()));
-    let form = use_state(|| TextForm::Message);
-    let form_button = |label: &'static str, value: TextForm| {
+    // `None` is the overview: the inspectors, and the message where there is room.
+    let form = use_state(|| None);
+    let form_button = |label: &'static str, value: Option<TextForm>| {
         let set = form.setter();
         html! { <button aria-pressed={(*form == value).to_string()} onclick={move |_| set.set(value)}>{label}</button> }
     };
@@ -66,6 +69,11 @@ fn Record(props: &RecordProps) -> Html {
         <>
             <header>
                 {heading}
+                <div class="switch" role="group" aria-label="What to show">
+                    {form_button("Overview", None)}
+                    {form_button("Message", Some(TextForm::Message))}
+                    {form_button("Original lines", Some(TextForm::Original))}
+                </div>
                 <div class="details-actions">
                     // The buttons for marks and notes go here.
                     if can_widen {
@@ -80,12 +88,9 @@ fn Record(props: &RecordProps) -> Html {
                 <div class="details-body">
                     <Fields detail={detail.clone()} />
                     <section class="details-text" aria-label="Text" tabindex="0">
-                        <div class="switch">
-                            {form_button("Message", TextForm::Message)}
-                            {form_button("Original lines", TextForm::Original)}
-                        </div>
-                        <RecordText place={detail.place} form={*form} />
+                        <RecordText place={detail.place} form={form.unwrap_or(TextForm::Message)} />
                     </section>
+                    if form.is_none() { <Inspected {detail} /> }
                 </div>
             }
         </>

@@ -18,7 +18,9 @@ use std::collections::{HashSet, VecDeque};
 use std::ops::Range;
 use std::rc::Rc;
 
+use futures::FutureExt;
 use gloo::events::EventListener;
+use gloo::timers::future::TimeoutFuture;
 use logpane::api::{Place, Rows, Sort, Status};
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, ResizeObserver};
@@ -80,6 +82,7 @@ struct Inputs {
 
 pub enum Message {
     StateChanged,
+    Resized,
     Redraw,
     Rows(Fetch, Option<Rows>),
     /// The rows of the ends of a selection.
@@ -153,6 +156,13 @@ impl Component for List {
         match message {
             Message::StateChanged if !self.take_inputs() => return false,
             Message::StateChanged | Message::Redraw => {}
+            Message::Resized => {
+                // Drawing other rows now would resize what is being observed, which the browser reports as an error.
+                if self.settle() || self.window.needs_rows() {
+                    context.link().send_future(TimeoutFuture::new(0).map(|()| Message::Redraw));
+                }
+                return false;
+            }
             Message::Rows(fetch, rows) => self.take_rows(fetch, rows),
             Message::Ends(selection, rows) => self.span.learn(selection, rows),
             Message::Key(command, extend) if self.intent.is_some() => self.waiting.push_back((command, extend)),
@@ -200,7 +210,7 @@ impl List {
             [&self.viewport, &self.content].map(|node| node.cast::<Element>().expect("it is drawn"));
         self.listeners.extend(gestures::watch(&viewport, &context.link().callback(Message::Gesture)));
         let link = context.link().clone();
-        let on_resize = Closure::<dyn Fn()>::new(move || link.send_message(Message::Redraw));
+        let on_resize = Closure::<dyn Fn()>::new(move || link.send_message(Message::Resized));
         let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).expect("the callback is a function");
         observer.observe(&viewport);
         observer.observe(&content);
