@@ -85,6 +85,10 @@ fn named_values_in_every_syntax() {
         "<password>«pick»</password>",
         "password => '«pick»', secret = «hunter2»",
         r#"{"auths":{"r.example":{"auth":"«YW5hOnBpY2tlcjE5»"}}}"#,
+        "password: |-\n  «first»\n\n  «second»\nuser: ana",
+        "token=<\n\t«first»\n\t«second»\n > n=1",
+        "X-Api-Key: «shelf»\nHost: depot",
+        "loaded client_secret: «shelf»",
         "client-key-data: «QUJD0a1b»",
         "CREATE USER ana WITH PASSWORD '«pick»';",
         r#"msg="cut off" password="«pick and so o»"#,
@@ -136,6 +140,7 @@ fn near_misses_stay() {
         r#"secret "shelf-token-x7k2p" not found"#,
         r#"Couldn't get secret depot/cookie-secret: object "depot"/"cookie-secret" not registered"#,
         "failed to list *v1.Secret: secrets is forbidden",
+        "Failed to watch *v1.Secret: Unauthorized",
         "cannot fetch token: connection refused",
         "invalid password: must have 8 characters",
         "open /etc/passwd: permission denied",
@@ -186,8 +191,7 @@ fn the_report_counts_and_shows_no_secret() {
 #[test]
 fn ranges_are_ordered_and_whole_for_any_text() {
     let begin = BEGIN.replace('§', "");
-    let words =
-        "password|Token|Cookie|Authorization|Bearer |=|:| |\"|\\|'|[|]|{|}|\n|\r|é|a1|://|@|a.com|1.2.3.4|,|value:|--";
+    let words = "password|Token|Cookie|Authorization|Bearer |=|:| |\"|\\|'|[|]|{|}|\n|\r|é|a1|://|@|a.com|1.2.3.4|,|value:|--|=<\n\t";
     let pieces: Vec<&str> = words.split('|').chain([&begin, END, BODY]).collect();
     let mut random = fastrand::Rng::with_seed(5);
     let mut masker = Masker::with_stand_ins(&["a1"]);
@@ -201,6 +205,11 @@ fn ranges_are_ordered_and_whole_for_any_text() {
             end = masked.range.end;
         }
     }
+}
+
+#[test]
+fn json_stays_json() {
+    assert_eq!(Masker::new().mask(r#"{"password": 1234,"token":"56"}"#), r#"{"password": null,"token":"[masked]"}"#);
 }
 
 #[test]

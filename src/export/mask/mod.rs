@@ -110,7 +110,10 @@ impl Masker {
                 Some(last) if range.start < last.range.end => last.range.end = last.range.end.max(range.end),
                 _ => {
                     self.count(kind, preview);
-                    found.push(Masked { range, kind, replacement: MASK.into() });
+                    // In place of a JSON number, the mask would spoil the record.
+                    let is_json_number = text[..range.start].trim_ascii_end().ends_with(b"\":")
+                        && text[range.clone()].iter().all(u8::is_ascii_digit);
+                    found.push(Masked { range, kind, replacement: if is_json_number { "null" } else { MASK }.into() });
                 }
             }
         }

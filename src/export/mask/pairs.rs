@@ -5,12 +5,12 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::values::{bare, enclosed, is_placeholder, is_word, until};
+use super::values::{bare, block, enclosed, is_placeholder, is_word, until};
 use super::{Kind, Secret, is_one_of, pattern};
 
 const MAX_NAME_BYTES: usize = 60;
 /// The words that make a key a secret one.
-const KEY_KINDS: &str = "access account admin api app auth client encryption hmac license master priv private secret \
+const KEY_KINDS: &str = "access account admin api app auth certificate client encryption hmac license master priv private secret \
     session shared sign signing ssh storage subscription tls";
 /// Tokens that only mark a place, and secrets that Kubernetes refers to by name.
 const HARMLESS_KINDS: &str = "cancellation continuation continue idempotency next page pagination resume unexpected";
@@ -30,14 +30,15 @@ static PAIR: LazyLock<Regex> = LazyLock::new(|| {
 /// Not a value but a structure, whose own keys are looked at in turn.
 static STRUCTURE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^(?:\{[\s\x22'\\}]|\{\w+:|\[[\]{\s][^bus]|\[\]\w+[.(]|map\[|\(\*|&?[\w.]+\{(?:\w+:|\})|[\w.]+\(nil\)|<set to|[|>]-?\s)",
+        r"^(?:\{[\s\x22'\\}]|\{\w+:|\[[\]{\s][^bus]|\[\]\w+[.(]|map\[|\(\*|&?[\w.]+\{(?:\w+:|\})|[\w.]+\(nil\)|<set to)",
     )
 });
 static RANDOM: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^(?:\\*["'])?[\w+/%-]{12,}"#));
 static COOKIES: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^\[?(?:\\*["'])?[\w.-]+="#));
 static SCHEME: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?i:bearer|basic|token|digest|negotiate|ntlm|apikey|bot|oauth|aws4-[\w-]+)(?: +|$)"));
-static PATH: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[.~]{0,2}/[a-z.]+|[A-Z]:\\+\w+)(?:[/\\]+[\w.@-]+)*/?$"));
+static PATH: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(?:[.~]{0,2}/[a-z.]{3,}|[A-Z]:\\+\w+)(?:[/\\]+[\w.@-]+)*/?$"));
 /// `name-of-secret`, or `namespace/name`.
 static OBJECT_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[a-z][a-z0-9]?[a-z]*(?:[-/.][a-z0-9]{1,20})+$"));
 static GO_FIELD: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[A-Z]\w*:"));
@@ -79,9 +80,12 @@ pub fn find(text: &[u8]) -> Vec<Secret> {
         name.start += usize::from(text[..name.start].ends_with(b"\\") && name.start < ending.start());
         let pair = Pair { text, name, start: whole.end() };
         from = whole.end();
-        if let Some(range) = classify(pair.name()).filter(|_| pair.is_pair()).and_then(|class| pair.secret(class)) {
+        let Some(class) = classify(pair.name()).filter(|_| pair.is_pair()) else { continue };
+        let mut preview = Some(pair.name().into());
+        let lines = block(text, pair.start).filter(|_| !matches!(class, Class::Doubtful | Class::Cookie));
+        for range in lines.unwrap_or_else(|| pair.secret(class).into_iter().collect()) {
             from = range.end;
-            secrets.push(Secret { range, kind: Kind::NamedSecret, preview: Some(pair.name().into()) });
+            secrets.push(Secret { range, kind: Kind::NamedSecret, preview: preview.take() });
         }
     }
     secrets
@@ -188,8 +192,9 @@ impl Pair<'_> {
             }
         }
         // "cannot read token: permission denied" is a sentence.
-        let may_be_value =
-            class == Class::Password && AFTER_VALUE.is_match(&text[word.end..]) && !text[word.clone()].ends_with(b":");
+        let is_setting = self.starts_line() || self.name().rsplit('.').next().is_some_and(|name| words(name).len() > 1);
+        let is_last_word = AFTER_VALUE.is_match(&text[word.end..]) && !text[word.clone()].ends_with(b":");
+        let may_be_value = is_last_word && (class == Class::Password || is_setting);
         let is_prose = is_spaced && !is_env_entry && is_word(&text[word.clone()]) && !may_be_value;
         (!is_prose).then_some(word)
     }

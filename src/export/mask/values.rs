@@ -9,6 +9,7 @@ use super::{line_end, pattern};
 
 static OPENING_QUOTE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^(?:Some\(|[bu])?\\*["'`]"#));
 static OPENING_LIST: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\[(?:\](?:byte|uint8|string)\{)?"));
+static OPENING_BLOCK: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[|>][-+]?|<) *\r?\n([ \t]+)"));
 /// A mark ends a bare value only where it cannot be one of the value's own characters.
 static BARE_END: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -71,6 +72,23 @@ fn quoted(text: &[u8], start: usize) -> Option<Range<usize>> {
         backslashes = if byte == b'\\' { backslashes + 1 } else { 0 };
     }
     Some(start..text.len())
+}
+
+/// The indented lines after YAML's `key: |` or klog's `key=<`.
+pub fn block(text: &[u8], start: usize) -> Option<Vec<Range<usize>>> {
+    let indent = OPENING_BLOCK.captures(&text[start..])?.get(1)?;
+    let mut at = start + indent.start();
+    let mut lines = Vec::new();
+    for line in text[at..].split_inclusive(|&byte| byte == b'\n') {
+        if line.starts_with(indent.as_bytes()) && !line.starts_with(b" >") {
+            lines.push(at + indent.len()..line_end(text, at));
+        } else if !line.trim_ascii().is_empty() {
+            break;
+        }
+        at += line.len();
+    }
+    lines.retain(|line| !is_placeholder(&text[line.clone()]));
+    Some(lines)
 }
 
 pub fn bare(text: &[u8], start: usize) -> Range<usize> {
