@@ -91,7 +91,8 @@ impl Tool<'_> {
         };
         if let (None, Some(package)) = (cached(), self.conda) {
             let spec = if version.is_empty() { package.to_owned() } else { format!("{package}={version}") };
-            conda_install(sh, &conda, &spec).unwrap_or_else(|error| eprintln!("No {spec} from conda-forge: {error}"));
+            conda_install(sh, &conda, &[&spec])
+                .unwrap_or_else(|error| eprintln!("No {spec} from conda-forge: {error}"));
         }
         if let (None, Some(package)) = (cached(), self.cargo) {
             eprintln!("Compiling {package} {version} into {}; this takes a few minutes, once", own.display());
@@ -106,25 +107,28 @@ impl Tool<'_> {
     }
 }
 
-fn conda_install(sh: &Shell, prefix: &Path, spec: &str) -> Result<()> {
+fn conda_install(sh: &Shell, prefix: &Path, specs: &[&str]) -> Result<()> {
     ensure!(find(sh, "micromamba").is_some(), "micromamba is not on PATH");
-    eprintln!("Installing {spec} into {}", prefix.display());
+    eprintln!("Installing {} into {}", specs.join(" and "), prefix.display());
     let verb = if prefix.join("conda-meta").exists() { "install" } else { "create" };
-    Ok(cmd!(sh, "micromamba {verb} -qy -p {prefix} --override-channels -c conda-forge {spec}").run()?)
+    Ok(cmd!(sh, "micromamba {verb} -qy -p {prefix} --override-channels -c conda-forge {specs...}").run()?)
 }
 
 fn wasm_target(sh: &Shell) -> Result<()> {
-    let target = Path::new("lib/rustlib").join(WASM);
-    let home = Path::new(&cmd!(sh, "rustc --print sysroot").read()?).join(&target);
-    if home.exists() || cmd!(sh, "rustup target add {WASM}").run().is_ok() {
+    let has_target = |root: &Path| root.join("lib/rustlib").join(WASM).exists();
+    if has_target(cmd!(sh, "rustc --print sysroot").read()?.as_ref()) {
         return Ok(());
     }
-    // conda-forge repackages the official library, so it fits the official compiler of the same version.
-    let said = cmd!(sh, "rustc --version").read()?;
-    let version = said.split(' ').nth(1).context("rustc names no version")?;
-    let prefix = cache()?.join(format!("rust-{version}"));
-    conda_install(sh, &prefix, &format!("rust-std-{WASM}={version}")).context("the wasm target is missing")?;
-    link_folder(&prefix.join(target), &home)
+    let conda = cache()?.join("rust");
+    if !has_target(&conda) {
+        if cmd!(sh, "rustup target add {WASM}").run().is_ok() {
+            return Ok(());
+        }
+        // A target fits only the compiler that built it, so both come from there.
+        let specs = [concat!("rust>=", env!("CARGO_PKG_RUST_VERSION")), &format!("rust-std-{WASM}")];
+        conda_install(sh, &conda, &specs).context("Rust's wasm target is missing")?;
+    }
+    prepend_path(sh, conda.join("bin"))
 }
 
 /// Node looks for packages beside the code, so the checkout gets a link to them.
