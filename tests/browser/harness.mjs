@@ -5,6 +5,7 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test as nodeTest } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { launch, serve, visit } from "./site.mjs";
 
 /**
@@ -76,4 +77,43 @@ export function test(name, body, options = {}) {
   });
 }
 
-export { openFromDisk } from "./site.mjs";
+/**
+ * Runs `check` until it no longer throws.
+ * @param {() => unknown} check
+ */
+export async function eventually(check) {
+  const deadline = Date.now() + 30_000;
+  for (;;) {
+    try {
+      return await check();
+    } catch (failure) {
+      if (Date.now() > deadline) throw failure;
+      await sleep(50);
+    }
+  }
+}
+
+/**
+ * Info lines, a millisecond apart, that say `bin-N` for N from `first` on.
+ * @param {number} first
+ * @param {number} count
+ */
+export function klog(first, count, more = "in aisle 4") {
+  const line = (/** @type {number} */ n) =>
+    `I0309 ${new Date(n).toISOString().slice(11, 23)}000       1 shelf.go:42] Filled bin-${n} ${more}\n`;
+  return Array.from({ length: count }, (_, index) => line(first + index)).join("");
+}
+
+/**
+ * Drops files or folders on the page as a user would, so that they come with handles.
+ * @param {Page} page
+ * @param {string[]} files
+ */
+export async function dropFromDisk(page, files) {
+  const session = await page.context().newCDPSession(page);
+  for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"])) {
+    await session.send("Input.dispatchDragEvent", { type, x: 600, y: 400, data: { items: [], files, dragOperationsMask: 1 } });
+  }
+}
+
+export { openFromDisk, pickFiles } from "./site.mjs";

@@ -19,7 +19,6 @@ const NEEDS = {
   "WebAssembly with SIMD": () => WebAssembly.validate(new Uint8Array(SIMD_PROBE)),
   "Web Workers": () => Worker,
   "byte streams (BYOB readers)": () => new Blob().stream().getReader({ mode: "byob" }),
-  "ArrayBuffer.transfer": () => "transfer" in ArrayBuffer.prototype,
 };
 
 /** @param {() => unknown} probe */

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use js_sys::ArrayBuffer;
 use logpane::api::{BlobId, Failure, Input, Status};
 use logpane::engine::{Host, Unpacked};
 use logpane::scan::{Job, Output, Span};
@@ -12,6 +13,10 @@ use super::scan::{ScanCall, Scanned};
 use super::store::Store;
 use super::wire::{Js, from_buffer, from_js, into_bytes, to_buffer};
 use super::{intake, live, serve};
+
+const WORTH_RECLAIMING_BYTES: u64 = 32 << 20;
+/// Asking for a buffer this large starts a collection. Its pages are never touched, so they cost no memory.
+const PROMPTS_COLLECTION_BYTES: u32 = 256 << 20;
 
 pub struct BrowserHost {
     pub store: Rc<Store>,
@@ -61,7 +66,11 @@ impl Host for BrowserHost {
     }
 
     fn keep_only(&self, blobs: &[BlobId]) {
-        self.store.keep_only(blobs);
+        // A blob lives until each worker that saw it has collected its garbage, which an idle one never does.
+        if self.store.keep_only(blobs) > WORTH_RECLAIMING_BYTES {
+            self.pool.recycle_idle();
+            drop(ArrayBuffer::new(PROMPTS_COLLECTION_BYTES));
+        }
     }
 
     fn announce(&self, status: Status) {

@@ -87,8 +87,13 @@ async fn read_starts(store: &Store, batch: &[Input], copy_small: bool) -> Result
     let wanted = |size: u64| if copy_small && size <= SMALL_FILE_BYTES { size } else { size.min(HEAD_BYTES as u64) };
     let spans: Vec<Span> =
         batch.iter().map(|input| Span { blob: input.blob, start: 0, end: wanted(input.size) }).collect();
-    let buffer = despite_appends(store, &spans, async |_| {
-        let slices = spans.iter().map(|&span| store.piece(span)?.to_blob()).collect::<Result<Vec<_>, _>>()?;
+    let buffer = despite_appends(store, &spans, async |is_retry| {
+        let slice = |&span: &Span| {
+            let piece = store.piece(span)?;
+            // Slicing waits for the browser's own process. Without it, a file that grew fails the read.
+            if piece.is_whole() && !is_retry { Ok(piece.blob) } else { piece.to_blob() }
+        };
+        let slices = spans.iter().map(slice).collect::<Result<Vec<_>, _>>()?;
         Piece::whole(join(slices)?).read().await
     })
     .await?;

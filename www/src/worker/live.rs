@@ -1,7 +1,6 @@
 //! Files that change while they are open. Chromium refuses every read of a `File` once its file was written to.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
 use futures::future::join;
 use gloo::timers::future::TimeoutFuture;
@@ -74,14 +73,9 @@ fn changed(entry: &Entry) -> Failure {
 
 /// Follows the inputs that have a handle, and copies the others, for as long as they are open.
 pub async fn keep_readable(session: Session, inputs: Vec<Input>) {
-    let plain = inputs.into_iter().filter_map(|input| {
-        let entry = session.store.get(input.blob).ok().filter(|entry| entry.plain.get())?;
-        Some((entry.handle.is_some(), input))
-    });
-    let (mut followed, mut copied) = (Vec::new(), Vec::new());
-    for (has_handle, input) in plain {
-        if has_handle { &mut followed } else { &mut copied }.push(input);
-    }
+    let is = |input: &Input, test: fn(&Entry) -> bool| session.store.get(input.blob).is_ok_and(|entry| test(&entry));
+    let plain = inputs.into_iter().filter(|input| is(input, |entry| entry.plain.get()));
+    let (followed, copied) = plain.partition(|input| is(input, |entry| entry.handle.is_some()));
     join(follow(&session, followed), copy_all(&session.store, copied)).await;
 }
 
@@ -99,16 +93,13 @@ async fn follow(session: &Session, mut inputs: Vec<Input>) {
 
 /// A file that is missing now can be in the middle of its rotation, so it stays followed.
 async fn refresh(session: &Session, known: &mut Input) -> Option<()> {
-    let entry = session.store.get(known.blob).ok()?;
-    let file = current_file(entry.handle.as_ref()?).await?;
+    let handle = session.store.get(known.blob).ok()?.handle.clone()?;
+    let file = current_file(&handle).await?;
     let modified = file.last_modified();
     if (file.size() as u64, micros(modified)) == (known.size, known.modified) {
         return None;
     }
-    session.store.get(known.blob).ok()?;
-    // The old id shares the entry, so that reads under way go on.
-    entry.use_file(file);
-    let input = session.register(entry, modified);
+    let input = session.register(Entry::new(known.name.clone(), file.into(), Some(handle)), modified);
     let _pin = session.store.pin(vec![input.blob]);
     session.engine.handle(Request::Refresh { previous: known.blob, input: input.clone() }).await.ok()?;
     *known = input;
@@ -128,7 +119,7 @@ async fn copy_all(store: &Store, inputs: Vec<Input>) {
 }
 
 /// Where this fails, the file on disk serves until it changes.
-async fn copy(entry: &Rc<Entry>) -> Option<()> {
+async fn copy(entry: &Entry) -> Option<()> {
     let original = entry.bytes();
     // Without a step in between, the browser would hand back a reference to the same file.
     let stream = original.blob.stream().pipe_through(TransformStream::new().ok()?.unchecked_ref());

@@ -75,6 +75,12 @@ impl Pool {
         }
     }
 
+    /// Replaces the workers that are idle now, once the pool is at rest.
+    pub fn recycle_idle(self: &Rc<Self>) {
+        self.idle.borrow_mut().iter_mut().for_each(|slot| slot.bloated = true);
+        self.recycle_after_rest();
+    }
+
     /// Wasm memory never shrinks, so only a new worker gives it back.
     fn recycle_after_rest(self: &Rc<Self>) {
         let pool = self.clone();

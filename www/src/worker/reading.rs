@@ -14,7 +14,7 @@ use super::serve::{now, pause};
 use super::wire::{Js, unreadable};
 
 /// Reading through a gap this long costs about as much as one more slice.
-pub const CHEAP_GAP: u64 = 128 << 10;
+pub const CHEAP_GAP: u64 = 384 << 10;
 const BUFFER_BYTES: u32 = 1 << 20;
 /// Reads can succeed without a turn of the event loop, which would shut out a cancel.
 const MILLIS_BETWEEN_PAUSES: f64 = 15.0;
@@ -33,6 +33,10 @@ impl Piece {
 
     pub fn len(&self) -> u64 {
         self.range.end - self.range.start
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.len() == self.blob.size() as u64
     }
 
     /// `start` and `end` count from the piece's start, and stop at its end.

@@ -73,9 +73,12 @@ impl Store {
         Ok(self.get(span.blob)?.bytes().part(span.start, span.end))
     }
 
-    pub fn keep_only(&self, blobs: &[BlobId]) {
+    /// Returns how many bytes of the browser's blob storage it let go of.
+    pub fn keep_only(&self, blobs: &[BlobId]) -> u64 {
         let (kept, pinned) = (BTreeSet::from_iter(blobs), self.pinned.borrow());
-        self.entries.borrow_mut().retain(|id, _| kept.contains(id) || pinned.contains(id));
+        let mut entries = self.entries.borrow_mut();
+        let dropped = entries.extract_if(.., |id, _| !kept.contains(id) && !pinned.contains(id));
+        dropped.filter(|(_, entry)| !entry.is_on_disk()).map(|(_, entry)| entry.bytes().len()).sum()
     }
 
     /// Shields blobs from [`Self::keep_only`] until the result is dropped.

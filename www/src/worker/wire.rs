@@ -1,12 +1,12 @@
 //! What crosses between threads, and how.
 
-use js_sys::{ArrayBuffer, Uint8Array};
+use js_sys::{Array, ArrayBuffer, Uint8Array};
 use logpane::api::{Failure, FailureKind, Request};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::{Serializer, preserve};
 use wasm_bindgen::prelude::*;
-use web_sys::Blob;
+use web_sys::{Blob, MessageChannel, MessagePort};
 
 pub type CallId = u32;
 
@@ -65,15 +65,23 @@ pub fn from_buffer<T: DeserializeOwned>(buffer: ArrayBuffer) -> Result<T, Failur
     postcard::from_bytes(&into_bytes(buffer)).map_err(garbled)
 }
 
-/// Frees the buffer now: the garbage collector would let tens of MiB pile up first.
 pub fn into_bytes(buffer: ArrayBuffer) -> Vec<u8> {
     let bytes = Uint8Array::new(&buffer).to_vec();
     free(buffer);
     bytes
 }
 
+/// Sends the buffer to nobody, since the garbage collector would let over 100 MiB pile up first. Chromium frees
+/// nothing on `buffer.transfer(0)`.
 pub fn free(buffer: ArrayBuffer) {
-    buffer.unchecked_into::<Transferable>().transfer(0);
+    thread_local! {
+        static NOWHERE: MessagePort = {
+            let channel = MessageChannel::new().unwrap_throw();
+            channel.port2().close();
+            channel.port1()
+        };
+    }
+    _ = NOWHERE.with(|port| port.post_message_with_transferable(&JsValue::NULL, &Array::of1(&buffer)));
 }
 
 /// Words for a value that JavaScript threw.
@@ -87,12 +95,4 @@ fn garbled(error: impl std::fmt::Display) -> Failure {
 
 pub fn unreadable(error: JsValue) -> Failure {
     Failure::new(FailureKind::Read, format!("The browser could not read the log ({}).", describe(&error)))
-}
-
-#[wasm_bindgen]
-extern "C" {
-    type Transferable;
-
-    #[wasm_bindgen(method)]
-    fn transfer(this: &Transferable, new_length: u32);
 }
