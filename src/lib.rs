@@ -1,11 +1,14 @@
 //! The core of logpane. It knows no browser, does no I/O and reads no clock: a [`engine::Host`] does those for it.
 
 pub mod api;
+pub mod classify;
 pub mod engine;
 pub mod export;
 pub mod hash;
 pub mod inspect;
+mod index;
 pub mod parse;
 pub mod query;
 pub mod scan;
 pub mod source;
+mod user_regex;

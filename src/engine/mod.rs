@@ -1,22 +1,138 @@
 //! Owns the index and answers requests.
+//!
+//! Many requests are under way at once on one thread. They share one [`State`], which none holds across an `await`.
 
+mod detail;
+mod export;
+mod findings;
 mod host;
+mod indexing;
+mod live;
+mod load;
+mod navigate;
+mod rows;
+mod script;
+mod search;
+mod select;
+mod spread;
+mod status;
+mod styled;
+mod text;
+mod timeline;
+mod view;
+
+use std::cell::{Ref, RefCell, RefMut};
+use std::rc::Rc;
+
+use futures::channel::oneshot;
+use futures::future::{AbortHandle, Abortable};
 
 pub use host::{Host, Member, Unpacked};
+pub use indexing::Tuning;
 
-use crate::api::{Failure, Reply, Request};
+use crate::api::{Failure, Input, Progress, Reply, Request, Settings, Warning};
+use crate::classify::built_in_rules;
+use crate::index::Index;
 
 pub struct Engine<H> {
-    _host: H,
+    host: H,
+    tuning: Tuning,
+    state: RefCell<State>,
+    /// Held by whoever changes the index.
+    loader: futures::lock::Mutex<()>,
+}
+
+#[derive(Default)]
+struct State {
+    index: Index,
+    /// Changes when the index is replaced, which makes all record numbers void.
+    epoch: u32,
+    opening: u32,
+    revision: u32,
+    inputs: Vec<Input>,
+    settings: Rc<Settings>,
+    /// About archives; each file keeps its own.
+    warnings: Vec<Warning>,
+    leaves: select::Leaves,
+    view: view::View,
+    texts: text::TextCache,
+    loading: Option<Progress>,
+    analysing: Option<Progress>,
+    /// When, on the host's clock, the next interim status is due.
+    next_announcement: f64,
+    /// Told when more has been indexed, or indexing ends.
+    waiting_for_index: Vec<oneshot::Sender<()>>,
+    running: Vec<(Activity, Rc<AbortHandle>)>,
+}
+
+/// Long work that the user can cancel.
+#[derive(Clone, Copy, PartialEq)]
+enum Activity {
+    Loading,
+    Searching,
 }
 
 impl<H: Host> Engine<H> {
     pub fn new(host: H) -> Self {
-        Self { _host: host }
+        Self::with_tuning(host, Tuning::default())
+    }
+
+    pub fn with_tuning(host: H, tuning: Tuning) -> Self {
+        Self { host, tuning, state: RefCell::default(), loader: futures::lock::Mutex::new(()) }
     }
 
     /// Many calls can be under way at once.
-    pub async fn handle(&self, _request: Request) -> Result<Reply, Failure> {
-        todo!()
+    pub async fn handle(&self, request: Request) -> Result<Reply, Failure> {
+        Ok(match request {
+            Request::Open { inputs, replace } => Reply::Summary(self.open(inputs, replace).await?),
+            Request::Refresh { previous, input } => Reply::Done(self.refresh(previous, input).await?),
+            Request::Close => Reply::Done(self.open(Vec::new(), true).await.map(drop)?),
+            Request::Cancel => Reply::Done(self.cancel(|_| true)),
+            Request::Configure(settings) => Reply::Done(self.configure(settings).await?),
+            Request::SetClock { file, clock } => Reply::Done(self.set_clock(file, clock).await?),
+            Request::Include { files, included } => Reply::Done(self.include(&files, included).await?),
+            Request::SetView { view, near } => Reply::View(self.set_view(view, near).await?),
+            Request::Reveal { from, direction, count } => Reply::Done(self.reveal(from, direction, count)),
+            Request::Rows { at, before, after } => Reply::Rows(self.rows(at, before, after).await?),
+            Request::Step { from, direction, to } => Reply::Located(self.state_mut().step(from, direction, to)),
+            Request::Locate(target) => Reply::Located(self.state().locate(&target)?),
+            Request::Detail(place) => Reply::Detail(Box::new(self.detail(place).await?)),
+            Request::Text { place, form, from } => Reply::Text(self.text_page(place, form, from).await?),
+            Request::Export { between, skip } => Reply::Export(self.export(between, skip).await?),
+            Request::Timeline { buckets, track_cells } => Reply::Timeline(self.state_mut().timeline(buckets, track_cells)),
+            Request::Findings(scope) => Reply::Findings(self.findings(&scope).await?),
+            Request::Patterns { scope, rarest_first, limit } => Reply::Patterns(self.patterns(&scope, rarest_first, limit).await?),
+            Request::Files => Reply::Files(self.state().files()),
+            Request::Rules => Reply::Rules(built_in_rules()),
+            Request::Summary => Reply::Summary(self.state().summary()),
+            Request::Records { query, offset, limit } => Reply::Records(self.records(&query, offset, limit).await?),
+            _ => return Err(Failure::invalid("Not available yet.")),
+        })
+    }
+
+    fn state(&self) -> Ref<'_, State> {
+        self.state.borrow()
+    }
+
+    fn state_mut(&self) -> RefMut<'_, State> {
+        self.state.borrow_mut()
+    }
+
+    /// The state after an `await`, unless the index was replaced in the meantime.
+    fn state_at(&self, epoch: u32) -> Result<RefMut<'_, State>, Failure> {
+        Some(self.state_mut()).filter(|state| state.epoch == epoch).ok_or_else(Failure::superseded)
+    }
+
+    async fn cancellable<T>(&self, activity: Activity, work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
+        let (handle, registration) = AbortHandle::new_pair();
+        let handle = Rc::new(handle);
+        self.state_mut().running.push((activity, handle.clone()));
+        let result = Abortable::new(Box::pin(work), registration).await;
+        self.state_mut().running.retain(|(_, other)| !Rc::ptr_eq(other, &handle));
+        result.unwrap_or_else(|_| Err(Failure::superseded()))
+    }
+
+    fn cancel(&self, which: impl Fn(Activity) -> bool) {
+        self.state().running.iter().filter(|(activity, _)| which(*activity)).for_each(|(_, handle)| handle.abort());
     }
 }

@@ -37,7 +37,7 @@ pub fn look_of(body: &[u8]) -> Look {
     let starts = |start: &&[u8]| body[0] == start[0] && body.starts_with(start);
     if body.is_empty() {
         Look::Blank
-    } else if is_frame_location(body) || is_go_call(body) || is_goroutine(body) || TRACE_STARTS.iter().any(starts) {
+    } else if is_frame(body) || is_goroutine(body) || TRACE_STARTS.iter().any(starts) {
         Look::Trace
     } else if FOREIGN_STARTS.iter().any(starts) || is_marker(body) || is_prompt(body) {
         Look::Foreign
@@ -46,6 +46,10 @@ pub fn look_of(body: &[u8]) -> Look {
     } else {
         Look::Other
     }
+}
+
+pub fn is_frame(body: &[u8]) -> bool {
+    is_go_call(body) || is_frame_location(body)
 }
 
 /// A stack frame's place in the source. It holds no arguments, so equal stacks have equal such lines.

@@ -24,7 +24,8 @@ pub mod value;
 mod wrap;
 
 pub use context::{Context, Fidelity, Field};
-pub use continuation::is_frame_location;
+pub use continuation::{is_frame, is_frame_location};
+pub use cursor::find;
 pub use profile::{Grammar, PROFILE_BYTES, Profile};
 pub use reader::{Ending, MAX_OPEN_RECORDS, read};
 pub use record::{Cut, Parsed, Record};

@@ -1,10 +1,15 @@
 //! What is decided once for a whole file, from its start.
 
+use std::rc::Rc;
+
 use bumpalo::Bump;
+use regex::bytes::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::Context;
 use super::wrap::{self, Wrap};
+use crate::api::{CustomFormat, Failure};
+use crate::user_regex::compile_regex;
 
 /// How much of a file its profile is taken from.
 pub const PROFILE_BYTES: usize = 1 << 20;
@@ -19,9 +24,18 @@ pub struct Profile {
 #[derive(Clone, Default)]
 pub struct Grammar {
     pub profile: Profile,
+    pub custom_formats: Rc<[Regex]>,
 }
 
 impl Grammar {
+    pub fn new(formats: &[CustomFormat]) -> Result<Self, Failure> {
+        let compile = |format: &CustomFormat| {
+            let invalid = |message| Failure::invalid(format!("Format “{}”: {message}", format.name));
+            compile_regex(&format.regex, false).map_err(invalid)
+        };
+        Ok(Self { profile: Profile::default(), custom_formats: formats.iter().map(compile).collect::<Result<_, _>>()? })
+    }
+
     /// The grammar for a file that starts with `head`.
     pub fn fitted_to(&self, head: &[u8]) -> Self {
         let head = &head[..head.len().min(PROFILE_BYTES)];
@@ -32,7 +46,7 @@ impl Grammar {
     }
 
     pub fn with(&self, profile: Profile) -> Self {
-        Self { profile }
+        Self { profile, custom_formats: self.custom_formats.clone() }
     }
 }
 

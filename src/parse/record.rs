@@ -122,6 +122,16 @@ impl<'a> Parsed<'a> {
         self.pieces(record).filter_map(|piece| Some(piece.line?.1))
     }
 
+    /// The lines of the message. Even its first piece can hold several, where it was unescaped.
+    pub fn message_lines(&self, record: &Record<'a>) -> impl Iterator<Item = &'a [u8]> {
+        let is_decoded = offset_in(record.text, record.header.message).is_none();
+        record.header.message.split(move |&byte| is_decoded && byte == b'\n').chain(self.later_lines(record))
+    }
+
+    pub fn first_line(&self, record: &Record<'a>) -> &'a [u8] {
+        self.message_lines(record).next().unwrap_or_default()
+    }
+
     /// Without headers. Later lines follow a newline.
     pub fn message(&self, record: &Record<'a>) -> &'a [u8] {
         self.join_lines(record.header.message, self.later_lines(record))

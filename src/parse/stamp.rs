@@ -211,3 +211,9 @@ pub fn month_day_time(cursor: &mut Cursor) -> Option<Stamp> {
     cursor.expect(b" ")?;
     Stamp::on(0, month, day, clock(cursor)?)
 }
+
+/// As [`date_time`], with nothing after it.
+pub fn whole_date_time(text: &[u8]) -> Option<Stamp> {
+    let mut cursor = Cursor(text);
+    date_time(&mut cursor).filter(|_| cursor.0.is_empty())
+}

@@ -1,7 +1,16 @@
-//! The query language.
+//! The query language: its syntax, the meaning of each term, and how to write exact queries.
 
+mod matcher;
+pub mod names;
+mod stats_syntax;
 mod syntax;
+mod term;
+mod text;
+mod tree;
 mod write;
 
-pub use syntax::*;
+pub use matcher::{Candidate, Matcher, ValueTest, parse_time};
+pub use syntax::{Role, has_stats, parse, roles};
+pub use text::TextFinder;
+pub use tree::*;
 pub use write::*;

@@ -1,16 +1,57 @@
-use crate::api::Micros;
+//! Exact queries, as clicks write them.
 
-/// `name=value`, quoted as needed.
-pub fn equals(_name: &str, _value: &str) -> String {
-    todo!()
+use super::names::Name;
+use super::{Expr, parse};
+use crate::api::Micros;
+use crate::parse::stamp::format_utc;
+
+/// `name=value`, in a form that is only ever about the field.
+pub fn equals(name: &str, value: &str) -> String {
+    format!("{}={}", exact_name(name), as_value(value))
+}
+
+/// With a leading dot where the name alone could be read as text.
+pub fn exact_name(name: &str) -> Name {
+    let name = Name::parse(name);
+    let own = !name.is_exact() && !name.is_computed();
+    Name { own: name.own || own, ..name }
+}
+
+/// Quoted only where the language needs it.
+pub fn as_value(value: &str) -> String {
+    let is_plain = |character: char| character.is_alphanumeric() || "_.-:/@+".contains(character);
+    if !value.is_empty() && value.chars().all(is_plain) { value.to_owned() } else { quoted(value) }
+}
+
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
 /// The opposite of a query.
-pub fn negated(_query: &str) -> String {
-    todo!()
+pub fn negated(query: &str) -> String {
+    let query = query.trim();
+    match (parse(query).map(|parsed| parsed.filter), query.strip_prefix('-')) {
+        (Ok(Expr::Not(_)), Some(positive)) if !positive.starts_with('-') => positive.to_owned(),
+        (Ok(Expr::Term(_)), None) => format!("-{query}"),
+        _ => format!("-({query})"),
+    }
+}
+
+/// Both queries at once.
+pub fn both(first: &str, second: &str) -> String {
+    let part = |query: &str| match parse(query).map(|parsed| parsed.filter) {
+        Ok(Expr::Or(_)) => format!("({query})"),
+        _ => query.to_owned(),
+    };
+    format!("{} {}", part(first), part(second)).trim().to_owned()
 }
 
 /// From `start` up to, and without, `end`.
-pub fn time_range(_start: Micros, _end: Micros) -> String {
-    todo!()
+pub fn time_range(start: Micros, end: Micros) -> String {
+    format!("time>={} time<{}", short_time(start), short_time(end))
+}
+
+/// RFC 3339 without trailing zeros.
+pub fn short_time(time: Micros) -> String {
+    format!("{}Z", format_utc(time).trim_end_matches(['0', 'Z']).trim_end_matches('.'))
 }

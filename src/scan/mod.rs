@@ -1,47 +1,143 @@
 //! The heavy reading, in jobs that any worker can run.
 
-use serde::{Deserialize, Serialize};
+mod indexer;
+mod job;
+mod kinds;
+mod packed;
+mod search;
 
-use crate::api::BlobId;
+use std::rc::Rc;
 
-/// The bytes `start..end` of a blob.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Span {
-    pub blob: BlobId,
-    pub start: u64,
-    pub end: u64,
-}
+use bumpalo::Bump;
 
-/// Jobs and outputs cross between workers as postcard bytes.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Job {}
+pub use indexer::MAX_RECORD_BYTES;
+pub use job::*;
+pub use packed::Packed;
+pub(crate) use search::records_of_lines;
 
-impl Job {
-    /// The bytes to feed, one span after another. The scanner can stop well before the end of the last.
-    pub fn spans(&self) -> Vec<Span> {
-        todo!()
-    }
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Output {}
+use crate::api::Settings;
+use crate::classify::{RuleBook, active_rules};
+use crate::parse::Grammar;
+use indexer::Indexer;
+use search::Search;
 
 /// Runs one job at a time, and keeps its buffers and caches for the next.
 #[derive(Default)]
-pub struct Scanner {}
+pub struct Scanner {
+    /// `buffer[start..end]` has been fed and not yet used.
+    buffer: Vec<u8>,
+    start: usize,
+    end: usize,
+    arena: Bump,
+    tools: Option<Tools>,
+    running: Option<Running>,
+}
+
+/// What the settings compile to.
+struct Tools {
+    settings: Rc<Settings>,
+    grammar: Grammar,
+    rules: RuleBook,
+}
+
+enum Running {
+    Index(Box<Indexer>),
+    Visit { blocks: std::vec::IntoIter<BlockRef>, files: Vec<FileReading>, visitor: Visitor },
+}
+
+enum Visitor {
+    Search(Search),
+}
+
+const CHECKED: &str = "the engine checks settings and terms before it sends them";
 
 impl Scanner {
     /// Abandons any unfinished job.
-    pub fn start(&mut self, _job: Job) {
-        todo!()
+    pub fn start(&mut self, job: Job) {
+        (self.start, self.end) = (0, 0);
+        let Job { settings, work } = job;
+        self.tools.take_if(|tools| tools.settings != settings);
+        let tools = self.tools.get_or_insert_with(|| Tools {
+            grammar: Grammar::new(&settings.formats).expect(CHECKED),
+            rules: RuleBook::new(&active_rules(&settings)).expect(CHECKED),
+            settings,
+        });
+        tools.rules.forget_shapes_if_many();
+        self.running = Some(match work {
+            Work::Index { stretches, block_bytes } => Running::Index(Box::new(Indexer::new(stretches, block_bytes))),
+            Work::Visit { blocks, files, task } => {
+                let visitor = match task {
+                    Task::Search(terms) => Visitor::Search(Search::new(&terms).expect(CHECKED)),
+                };
+                Running::Visit { blocks: blocks.into_iter(), files, visitor }
+            }
+        });
     }
 
     /// Takes the next `length` bytes, which `fill` writes into the slice. Returns whether it wants more.
-    pub fn feed(&mut self, _length: usize, _fill: impl FnOnce(&mut [u8])) -> bool {
-        todo!()
+    pub fn feed(&mut self, length: usize, fill: impl FnOnce(&mut [u8])) -> bool {
+        if self.start > 0 {
+            self.buffer.copy_within(self.start..self.end, 0);
+            (self.start, self.end) = (0, self.end - self.start);
+        }
+        if self.buffer.len() < self.end + length {
+            self.buffer.resize(self.end + length, 0);
+        }
+        fill(&mut self.buffer[self.end..self.end + length]);
+        self.end += length;
+        self.advance()
     }
 
     pub fn finish(&mut self) -> Output {
-        todo!()
+        if self.advance() {
+            return Output::Short;
+        }
+        match self.running.take() {
+            Some(Running::Index(indexer)) => Output::Indexed(indexer.finish()),
+            Some(Running::Visit { visitor: Visitor::Search(search), .. }) => Output::Hits(search.hits),
+            None => Output::Short,
+        }
+    }
+
+    fn advance(&mut self) -> bool {
+        let (Some(running), Some(tools)) = (&mut self.running, &mut self.tools) else { return false };
+        match running {
+            Running::Index(indexer) => {
+                while let Some(used) = indexer.step(&self.buffer[self.start..self.end], tools, &self.arena) {
+                    self.start += used;
+                    self.arena.reset();
+                }
+                !indexer.is_done()
+            }
+            Running::Visit { blocks, files, visitor } => {
+                while let Some(block) = blocks.as_slice().first().filter(|b| b.span.len() as usize <= self.end - self.start) {
+                    let bytes = &self.buffer[self.start..][..block.span.len() as usize];
+                    let file = &files[block.file as usize];
+                    let text = BlockText { bytes, block, file, grammar: &tools.grammar.with(file.profile.clone()), arena: &self.arena };
+                    match visitor {
+                        Visitor::Search(search) => search.visit(&text),
+                    }
+                    self.start += bytes.len();
+                    self.arena.reset();
+                    blocks.next();
+                }
+                blocks.len() > 0
+            }
+        }
+    }
+}
+
+/// An indexed block, read again.
+struct BlockText<'a> {
+    bytes: &'a [u8],
+    block: &'a BlockRef,
+    file: &'a FileReading,
+    grammar: &'a Grammar,
+    arena: &'a Bump,
+}
+
+impl<'a> BlockText<'a> {
+    fn parse(&self) -> crate::parse::Parsed<'a> {
+        crate::parse::read(self.bytes, self.block.layout.ending, self.grammar, self.arena)
     }
 }

@@ -66,7 +66,7 @@ impl Header {
         input.read_exact(&mut name)?;
         input.read_exact(&mut extra)?;
         let wide_size = extra_field(&extra, 1).and_then(|sizes| sizes.get(8..16));
-        let size = wide_size.filter(|_| field(18, 4) == u32::MAX.into()).map_or(field(18, 4), number);
+        let size = wide_size.filter(|_| field(18, 4) == u64::from(u32::MAX)).map_or(field(18, 4), number);
         let unix_time = extra_field(&extra, 0x5455).and_then(|times| times.get(1..5));
         let is_complete = field(6, 2) & 8 == 0;
         Ok(Some(Self {

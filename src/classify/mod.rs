@@ -1,0 +1,9 @@
+//! What a record is about: its shape, the rule that knows it, and the pattern that it shares with others.
+
+mod built_in;
+pub mod patterns;
+mod rule_book;
+pub mod shape;
+
+pub use built_in::built_in_rules;
+pub use rule_book::{Gate, RuleBook, Verdict, active_rules};

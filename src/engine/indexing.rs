@@ -1,0 +1,142 @@
+//! Deals the unread parts of files out to the scan workers, and adds their results to the index in order.
+
+use futures::{StreamExt, stream};
+
+use super::{Engine, Host};
+use crate::api::{Failure, FailureKind, FileId, WarningKind};
+use crate::index::{File, JobKinds, MAX_RECORDS};
+use crate::scan::{Indexed, Job, MAX_RECORD_BYTES, Output, Span, Stretch, Work};
+
+/// Sizes in bytes. They change the speed, and never the result.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    /// What is read again to show one record.
+    pub block: usize,
+    /// A file up to this size is one stretch; of a larger one, a quarter of it comes first, for the first screen.
+    pub small_job: u64,
+    /// Starting a stream is costly, so jobs are long.
+    pub large_job: u64,
+    /// How far before its part a job starts reading, to fall into step with the records.
+    pub run_up: u64,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self { block: 128 << 10, small_job: 4 << 20, large_job: 64 << 20, run_up: 64 << 10 }
+    }
+}
+
+pub(super) type Batch = Vec<(FileId, Stretch)>;
+
+impl<H: Host> Engine<H> {
+    /// The starts of files come first, since the reading of the rest depends on them.
+    pub(super) async fn index_unread(&self) -> Result<(), Failure> {
+        for plan in [Self::plan_starts, Self::plan_rests] {
+            let batches = plan(self, &self.state().index.files);
+            let mut results = stream::iter(batches).map(|batch| self.run_batch(batch)).buffered(2 * self.host.workers());
+            while let Some(result) = results.next().await {
+                let (batch, indexed) = result?;
+                if let Some(again) = self.commit(batch, indexed) {
+                    let (batch, indexed) = self.run_batch(again).await?;
+                    self.commit(batch, indexed);
+                }
+                let (done, total) = self.state().index.files.iter().fold((0, 1), |(done, total), file| {
+                    (done + file.indexed_to - file.member.span.start, total + file.member.span.len())
+                });
+                if self.state().index.files.iter().any(File::is_pending) {
+                    self.report_loading("Indexing", done as f32 / total as f32);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Small files share a job. A stretch that stops before its file's end must be the last of its job.
+    fn plan_starts(&self, files: &[File]) -> Vec<Batch> {
+        let (mut batches, mut room) = (Vec::<Batch>::new(), 0);
+        for (id, file) in (0..).zip(files).filter(|(_, file)| file.is_pending() && file.profile.is_none()) {
+            let span = file.member.span;
+            let stop = if span.len() <= self.tuning.small_job { span.end } else { span.start + self.tuning.small_job / 4 };
+            if room == 0 {
+                batches.push(Vec::new());
+                room = self.tuning.small_job;
+            }
+            let stretch = Stretch { span, from: span.start, stop, profile: None, skip_if_binary: files.len() > 1 };
+            batches.last_mut().into_iter().for_each(|batch| batch.push((id, stretch.clone())));
+            room = room.saturating_sub(span.len());
+        }
+        batches
+    }
+
+    /// Jobs shrink towards the end, so that the workers finish together.
+    fn plan_rests(&self, files: &[File]) -> Vec<Batch> {
+        let pending = || (0..).zip(files).filter(|(_, file)| file.is_pending());
+        let mut left: u64 = pending().map(|(_, file)| file.member.span.end - file.indexed_to).sum();
+        let mut batches = Vec::new();
+        for (id, file) in pending() {
+            let (span, mut from) = (file.member.span, file.indexed_to);
+            while from < span.end {
+                let length = (left / (2 * self.host.workers() as u64)).clamp(self.tuning.small_job, self.tuning.large_job);
+                let stop = span.end.min(from + length);
+                let start = from.saturating_sub(self.tuning.run_up).max(file.indexed_to);
+                let profile = file.profile.clone();
+                batches.push(vec![(id, Stretch { span: Span { start, ..span }, from, stop, profile, skip_if_binary: false })]);
+                left -= stop - from;
+                from = stop;
+            }
+        }
+        batches
+    }
+
+    pub(super) async fn run_batch(&self, batch: Batch) -> Result<(Batch, Indexed), Failure> {
+        if batch.iter().all(|(id, _)| self.state().index.files[*id as usize].stopped) {
+            return Ok((batch, Indexed::default()));
+        }
+        let stretches = batch.iter().map(|(_, stretch)| stretch.clone()).collect();
+        match self.run(Work::Index { stretches, block_bytes: self.tuning.block }).await? {
+            Output::Indexed(indexed) => Ok((batch, indexed)),
+            _ => Err(changed()),
+        }
+    }
+
+    pub(super) async fn run(&self, work: Work) -> Result<Output, Failure> {
+        let settings = self.state().settings.clone();
+        self.host.run(Job { settings, work }).await
+    }
+
+    /// Returns what must be read again because its run-up ended inside a long record.
+    pub(super) fn commit(&self, batch: Batch, indexed: Indexed) -> Option<Batch> {
+        let index = &mut self.state_mut().index;
+        let mut kinds = JobKinds::new(indexed.kinds);
+        for ((id, asked), stretch) in batch.into_iter().zip(indexed.stretches) {
+            let is_full = index.is_full();
+            let file = &mut index.files[id as usize];
+            if is_full {
+                file.warn(WarningKind::Limit, format!("Reading stopped at the limit of {} million records.", MAX_RECORDS / 1_000_000));
+                file.stopped = true;
+            }
+            if file.stopped || file.indexed_to >= asked.stop {
+                continue;
+            }
+            if stretch.start != file.indexed_to {
+                let from = file.indexed_to;
+                return Some(vec![(id, Stretch { span: Span { start: from, ..asked.span }, from, ..asked })]);
+            }
+            let (split_record, gave_up) = (stretch.split_record, stretch.gave_up);
+            file.stopped = gave_up || (asked.skip_if_binary && stretch.profile.binary);
+            index.commit(id, stretch, &mut kinds);
+            let (file, limit) = (&mut index.files[id as usize], MAX_RECORD_BYTES >> 20);
+            if split_record {
+                file.warn(WarningKind::Limit, format!("A record is shown in parts: the limit is {limit} MiB, with the lines among its own."));
+            }
+            if gave_up {
+                file.warn(WarningKind::Limit, format!("Reading stopped at line {}, which is over the limit of {limit} MiB.", file.lines + 1));
+            }
+        }
+        None
+    }
+}
+
+pub(super) fn changed() -> Failure {
+    Failure::new(FailureKind::Changed, "The file has changed since it was opened.")
+}

@@ -1,0 +1,182 @@
+//! Opening files, and reading them again when the way to read them changes.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::{Activity, Engine, Host, Member, State};
+use crate::api::{ClockOverride, Content, Failure, FailureKind, FileId, Input, Progress, Settings, Summary, WarningKind};
+use crate::classify::{RuleBook, active_rules};
+use crate::index::{File, Index, Kinds};
+use crate::parse::Grammar;
+use crate::parse::stamp::{DAY, YEARS};
+
+impl<H: Host> Engine<H> {
+    pub(super) async fn open(&self, inputs: Vec<Input>, replace: bool) -> Result<Summary, Failure> {
+        if replace {
+            self.cancel(|_| true);
+        }
+        self.load(async {
+            {
+                let mut state = self.state_mut();
+                if replace || state.inputs.is_empty() {
+                    state.opening += 1;
+                    (state.inputs, state.warnings) = Default::default();
+                    state.view.reset();
+                    state.replace_index(Vec::new());
+                }
+                state.inputs.extend(inputs.iter().cloned());
+            }
+            let files = self.unpack(inputs).await?;
+            self.state_mut().index.files.extend(files);
+            self.release_blobs();
+            Ok(())
+        })
+        .await?;
+        Ok(self.state().summary())
+    }
+
+    pub(super) async fn configure(&self, settings: Settings) -> Result<(), Failure> {
+        Grammar::new(&settings.formats)?;
+        RuleBook::new(&active_rules(&settings))?;
+        if *self.state().settings == settings {
+            return Ok(());
+        }
+        self.load(async {
+            let mut state = self.state_mut();
+            state.settings = Rc::new(settings);
+            state.read_again(|_, file| file.afresh(file.calendar.wishes()));
+            Ok(())
+        })
+        .await
+    }
+
+    pub(super) async fn set_clock(&self, target: FileId, clock: ClockOverride) -> Result<(), Failure> {
+        let is_sane = clock.year.is_none_or(|year| YEARS.contains(&year))
+            && clock.zone.is_none_or(|zone| zone.unsigned_abs() <= 14 * 3600)
+            && clock.shift.unsigned_abs() <= 50 * 366 * DAY as u64;
+        if !is_sane {
+            return Err(Failure::invalid("Use a year from 1969 to 2200, a zone within 14 hours, and a shift of under 50 years."));
+        }
+        self.load(async {
+            self.state_mut().read_again(|id, file| file.afresh(if id == target { clock } else { file.calendar.wishes() }));
+            Ok(())
+        })
+        .await
+    }
+
+    pub(super) async fn include(&self, files: &[FileId], included: bool) -> Result<(), Failure> {
+        {
+            let mut state = self.state_mut();
+            for &id in files {
+                state.index.files.get_mut(id as usize).into_iter().for_each(|file| file.wanted = Some(included));
+            }
+            state.choose_included();
+        }
+        self.follow_index().await;
+        Ok(())
+    }
+
+    /// Makes a change to the list of files, then indexes all that is unread. What was read stays, however that ends.
+    pub(super) async fn load(&self, change: impl Future<Output = Result<(), Failure>>) -> Result<(), Failure> {
+        let result = self.cancellable(Activity::Loading, async {
+            let _only_loader = self.loader.lock().await;
+            let mut loading = Loading { engine: self, failure: Some(Failure::superseded()) };
+            let result = async {
+                change.await?;
+                self.index_unread().await?;
+                if self.state().index.files.iter().any(|file| !file.calendar.is_settled()) {
+                    self.state_mut().read_again(|_, file| file.with_hindsight());
+                    self.index_unread().await?;
+                }
+                self.state_mut().index.kinds.regroup();
+                Ok(())
+            };
+            let result = result.await;
+            loading.failure = result.clone().err();
+            result
+        });
+        let result = result.await;
+        self.follow_index().await;
+        self.state().index.kinds.patterns();
+        result
+    }
+
+    pub(super) async fn unpack(&self, inputs: Vec<Input>) -> Result<Vec<File>, Failure> {
+        let report = |done| self.report_loading("Unpacking", done);
+        let unpacked = self.host.unpack(inputs.clone(), &report).await?;
+        self.state_mut().warnings.extend(unpacked.warnings);
+        let by_name: HashMap<&str, _> = inputs.iter().map(|input| (input.name.as_str(), input.blob)).collect();
+        let by_blob: HashMap<_, _> = inputs.iter().map(|input| (input.blob, input.blob)).collect();
+        let file = |member: Member| {
+            let name = member.name.as_str();
+            let mut outer_names = std::iter::once(name).chain(name.rmatch_indices('/').map(|(at, _)| &name[..at]));
+            let input = by_blob.get(&member.span.blob).or_else(|| outer_names.find_map(|name| by_name.get(name)));
+            let input = input.copied().unwrap_or(member.span.blob);
+            File::new(member, input, ClockOverride::default())
+        };
+        Ok(unpacked.members.into_iter().map(file).collect())
+    }
+
+    pub(super) fn release_blobs(&self) {
+        let state = self.state();
+        let blobs = state.index.files.iter().map(|file| file.member.span.blob);
+        let mut blobs: Vec<_> = blobs.chain(state.inputs.iter().map(|input| input.blob)).collect();
+        blobs.dedup();
+        self.host.keep_only(&blobs);
+    }
+
+    pub(super) fn report_loading(&self, doing: &str, done: f32) {
+        self.state_mut().loading = Some(Progress { doing: doing.to_owned(), done });
+        self.announce_if_due();
+    }
+}
+
+/// Tidies up after a load, also after one that is dropped half-way.
+struct Loading<'a, H> {
+    engine: &'a Engine<H>,
+    failure: Option<Failure>,
+}
+
+impl<H> Drop for Loading<'_, H> {
+    fn drop(&mut self) {
+        let mut state = self.engine.state.borrow_mut();
+        state.loading = None;
+        state.waiting_for_index.clear();
+        if let Some(failure) = &self.failure {
+            let (kind, cause) = match failure.kind {
+                FailureKind::Superseded => (WarningKind::Truncated, "Reading was cancelled."),
+                FailureKind::Changed => (WarningKind::Changed, failure.message.as_str()),
+                _ => (WarningKind::Truncated, failure.message.as_str()),
+            };
+            for file in state.index.files.iter_mut().filter(|file| file.is_pending()) {
+                file.stopped = true;
+                file.warn(kind, format!("{cause} Only the first {} lines are shown.", file.lines));
+            }
+        }
+        state.choose_included();
+    }
+}
+
+impl State {
+    pub(super) fn read_again(&mut self, renew: impl Fn(FileId, &File) -> File) {
+        let files = (0..).zip(&self.index.files).map(|(id, file)| renew(id, file)).collect();
+        self.replace_index(files);
+    }
+
+    fn replace_index(&mut self, files: Vec<File>) {
+        self.index = Index::new(files, Kinds::new(active_rules(&self.settings).into()));
+        self.epoch += 1;
+        self.next_announcement = 0.0;
+        (self.leaves, self.texts) = Default::default();
+        self.restart_view();
+    }
+
+    /// Logs go into the timeline. Other text does too where there is no log, so that what was opened is shown.
+    pub(super) fn choose_included(&mut self) {
+        let files = &mut self.index.files;
+        let has_logs = files.iter().any(|file| file.records > 0 && file.content() == Content::Log);
+        for file in files {
+            file.included = file.wanted.unwrap_or(!has_logs || file.content() == Content::Log) && file.records > 0;
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Tells the page how things stand.
+
+use super::{Engine, Host, State};
+use crate::api::{FileInfo, Status, Warning, WarningKind};
+use crate::index::{File, Index, MAX_KINDS, short_names};
+use crate::query;
+
+/// Interim statuses come at most this often, in milliseconds, and take at most a tenth of the time.
+const INTERVAL: f64 = 100.0;
+
+impl<H: Host> Engine<H> {
+    pub(super) fn announce_if_due(&self) {
+        if self.host.now() >= self.state().next_announcement {
+            self.announce();
+        }
+    }
+
+    pub(super) fn announce(&self) {
+        let started = self.host.now();
+        let mut state = self.state_mut();
+        state.choose_included();
+        state.update_view();
+        let status = state.status();
+        let now = self.host.now();
+        // Until there are rows, the next news is never too soon.
+        let is_empty = status.view.rows == 0 && status.files > 0 && status.view.searching.is_none();
+        state.next_announcement = if is_empty { now } else { now + INTERVAL.max(9.0 * (now - started)) };
+        state.waiting_for_index.clear();
+        drop(state);
+        self.host.announce(status);
+    }
+}
+
+impl State {
+    fn status(&self) -> Status {
+        let included: Vec<&File> = self.index.files.iter().filter(|file| file.included).collect();
+        let span = Index::time_span(included.iter().flat_map(|file| self.index.blocks_of(file)));
+        let largest = included.iter().max_by_key(|file| file.records);
+        let describe = |describe: fn(&File) -> String| {
+            let text = largest.map(|file| describe(file)).unwrap_or_default();
+            let differs = included.iter().take(100).any(|file| describe(file) != text);
+            if differs { format!("{text} (other files differ)").trim_start().to_owned() } else { text }
+        };
+        Status {
+            revision: self.revision,
+            opening: self.opening,
+            title: match &self.inputs[..] {
+                [] => String::new(),
+                [input] => input.name.clone(),
+                inputs => format!("{} files", inputs.len()),
+            },
+            files: self.index.files.len() as u32,
+            bytes: self.index.files.iter().map(|file| file.member.span.len()).sum(),
+            records: included.iter().map(|file| file.records).sum(),
+            loading: self.loading.clone(),
+            analysing: self.analysing.clone(),
+            first: span.map(|span| span.0),
+            last: span.map(|span| span.1),
+            reading: describe(File::describe_reading),
+            clock: describe(|file| file.calendar.describe()),
+            warnings: self.all_warnings(),
+            view: self.view.status.clone(),
+        }
+    }
+
+    pub(super) fn all_warnings(&self) -> Vec<Warning> {
+        let overflow = self.inputs.first().filter(|_| self.index.kinds.overflowed).map(|input| Warning {
+            file: input.name.clone(),
+            kind: WarningKind::Limit,
+            message: format!(
+                "The log has more different messages than the limit of {},000. Later ones share one pattern, and are read and searched as usual.",
+                MAX_KINDS / 1000
+            ),
+        });
+        let of_files = self.index.files.iter().flat_map(|file| &file.warnings);
+        self.warnings.iter().chain(of_files).cloned().chain(overflow).collect()
+    }
+
+    pub(super) fn files(&self) -> Vec<FileInfo> {
+        let files = &self.index.files;
+        let names = short_names(&files.iter().map(|file| file.member.name.as_str()).collect::<Vec<_>>());
+        let info = |((id, file), short_name): ((u32, &File), String)| {
+            let span = Index::time_span(self.index.blocks_of(file));
+            FileInfo {
+                id,
+                name: file.member.name.clone(),
+                short_name,
+                content: file.content(),
+                included: file.included,
+                bytes: file.member.span.len(),
+                lines: file.lines,
+                records: file.records,
+                problems: self.index.blocks_of(file).map(|block| block.problems).sum(),
+                first: span.map(|span| span.0),
+                last: span.map(|span| span.1),
+                reading: file.describe_reading(),
+                clock: file.calendar.describe(),
+                clock_override: file.calendar.wishes(),
+                query: query::equals("file", &file.member.name),
+            }
+        };
+        (0..).zip(files).zip(names).map(info).collect()
+    }
+}

@@ -1,0 +1,74 @@
+//! The histogram over time, and the marks along the scrollbar.
+
+use super::State;
+use crate::api::{Bucket, Micros, Strays, Timeline, TrackCell};
+use crate::parse::stamp::{DAY, HOUR, MINUTE, SECOND};
+use crate::query::short_time;
+
+const MOST_BUCKETS: u32 = 2000;
+const MOST_CELLS: u32 = 4000;
+
+impl State {
+    pub(super) fn timeline(&mut self, buckets: u32, track_cells: u32) -> Timeline {
+        let mut timeline = Timeline { track: self.track(track_cells.min(MOST_CELLS)), ..Timeline::default() };
+        let Some((first, last)) = self.main_span(&self.view.matched).filter(|_| buckets > 0) else { return timeline };
+        let count = |step: Micros| last.div_euclid(step) - first.div_euclid(step) + 1;
+        let step = round_steps().find(|&step| count(step) <= buckets.clamp(2, MOST_BUCKETS).into()).unwrap_or(DAY << 20);
+        (timeline.start, timeline.step) = (first - first.rem_euclid(step), step);
+        timeline.buckets = vec![Bucket::default(); count(step) as usize];
+        let (start, end) = (timeline.start, timeline.start + step * count(step));
+        let (mut bucket, mut bucket_span) = (0, start..start + step);
+        self.index.for_each(&self.view.matched, |entry| {
+            let (facts, time) = (self.index.kinds.facts(entry.kind()), entry.nearest_time());
+            if !facts.clock.has_time() {
+                return;
+            } else if !bucket_span.contains(&time) {
+                if time < start {
+                    return note_stray(&mut timeline.earlier, time, Ord::max, || format!("time<{}", short_time(start)));
+                } else if time >= end {
+                    return note_stray(&mut timeline.later, time, Ord::min, || format!("time>={}", short_time(end)));
+                }
+                bucket = (time - start) / step;
+                bucket_span = start + bucket * step..start + (bucket + 1) * step;
+            }
+            let bucket = &mut timeline.buckets[bucket as usize];
+            bucket.levels[facts.level as usize] += 1;
+            bucket.problems += u32::from(facts.is_problem);
+        });
+        timeline
+    }
+
+    fn track(&mut self, cells: u32) -> Vec<TrackCell> {
+        if cells == 0 {
+            return Vec::new();
+        }
+        let problems = self.positions_of("is:problem", &self.view.matched.clone());
+        let (view, rows) = (&self.view, u64::from(self.view.status.rows));
+        let (mut shown, mut passed, mut start) = (view.shown.iter(), 0, 0);
+        let cell = |cell: u32| {
+            let row = (u64::from(cell) + 1) * rows / u64::from(cells);
+            if row == passed {
+                return TrackCell::default();
+            }
+            let last = shown.nth((row - passed - 1) as usize).unwrap_or(u32::MAX - 1);
+            let positions = std::mem::replace(&mut start, last + 1)..=last;
+            passed = row;
+            TrackCell { problem: problems.range(positions.clone()).next().is_some(), hit: view.hits.range(positions).next().is_some() }
+        };
+        (0..cells).map(cell).collect()
+    }
+}
+
+fn note_stray(strays: &mut Option<Strays>, time: Micros, nearer: fn(Micros, Micros) -> Micros, query: impl FnOnce() -> String) {
+    let strays = strays.get_or_insert_with(|| Strays { count: 0, nearest: time, query: query() });
+    (strays.count, strays.nearest) = (strays.count + 1, nearer(strays.nearest, time));
+}
+
+fn round_steps() -> impl Iterator<Item = Micros> {
+    let of = |unit: Micros, counts: &'static [Micros]| counts.iter().map(move |count| count * unit);
+    of(1000, &[1, 2, 5, 10, 20, 50, 100, 200, 500])
+        .chain(of(SECOND, &[1, 2, 5, 10, 15, 30]))
+        .chain(of(MINUTE, &[1, 2, 5, 10, 15, 30]))
+        .chain(of(HOUR, &[1, 2, 3, 6, 12]))
+        .chain(of(DAY, &[1, 2, 7, 14, 30, 91, 365, 3650]))
+}

@@ -1,0 +1,202 @@
+//! The view: which records are listed, and in which order.
+
+use std::cell::OnceCell;
+
+use futures::channel::oneshot;
+use roaring::RoaringBitmap;
+
+use super::select::Plan;
+use super::{Activity, Engine, Host, State};
+use crate::api::{Failure, Level, MarkKind, Micros, Place, Progress, ViewSpec, ViewStatus};
+use crate::index::{Order, Records, bitmap_of};
+use crate::query::{Expr, TextFinder};
+
+#[derive(Default)]
+pub struct View {
+    pub spec: ViewSpec,
+    pub status: ViewStatus,
+    plans: Plans,
+    /// What to mark in the text.
+    pub finders: Vec<(TextFinder, MarkKind)>,
+    /// The timeline's order, and how many records and files it was made for.
+    pub timeline: Order,
+    timeline_of: Records,
+    /// Takes the timeline's place while the view is sorted by a field.
+    pub sorted: Option<Order>,
+    pub revealed: Records,
+    pub matched: Records,
+    /// Positions in [`View::order`]: of the matched records, of the rows, and of the hits.
+    pub passing: RoaringBitmap,
+    pub shown: RoaringBitmap,
+    pub hits: RoaringBitmap,
+    /// A longer time between rows is a silence.
+    pub long_gap: OnceCell<Micros>,
+}
+
+#[derive(Clone, Default)]
+struct Plans {
+    query: Plan,
+    filters: Plan,
+    levels: Plan,
+}
+
+impl View {
+    pub fn order(&self) -> &Order {
+        self.sorted.as_ref().unwrap_or(&self.timeline)
+    }
+
+    pub fn reset(&mut self) {
+        *self = Self { status: ViewStatus { generation: self.status.generation + 1, ..ViewStatus::default() }, ..Self::default() };
+    }
+
+    /// The filters besides the query box.
+    pub fn other_filters(&self) -> Plan {
+        Expr::And(vec![self.plans.filters.clone(), self.plans.levels.clone()])
+    }
+}
+
+impl<H: Host> Engine<H> {
+    pub(super) async fn set_view(&self, spec: ViewSpec, near: Option<Place>) -> Result<ViewStatus, Failure> {
+        self.state_mut().apply(spec)?;
+        self.cancel(|activity| activity == Activity::Searching);
+        let generation = {
+            let mut state = self.state_mut();
+            state.next_announcement = 0.0;
+            state.view.status.generation += 1;
+            state.view.status.generation
+        };
+        self.search_view(near).await?;
+        // The search ends with what is indexed; the answer waits for the rest.
+        while self.state().loading.is_some() {
+            let (sender, more) = oneshot::channel();
+            self.state_mut().waiting_for_index.push(sender);
+            more.await.ok();
+            if self.state().view.status.generation != generation {
+                return Err(Failure::superseded());
+            }
+            self.search_view(None).await?;
+        }
+        Ok(self.state().view.status.clone())
+    }
+
+    /// Brings the view up to date after the index changed. A failure to search shows in its status.
+    pub(super) async fn follow_index(&self) {
+        self.search_view(None).await.ok();
+    }
+
+    async fn search_view(&self, near: Option<Place>) -> Result<(), Failure> {
+        let (generation, plan, among, near) = {
+            let state = self.state();
+            let Plans { query, filters, .. } = state.view.plans.clone();
+            let near = near.and_then(|place| state.index.record_at(place)).unwrap_or(0);
+            (state.view.status.generation, Expr::And(vec![filters, query]), state.index.included(), near)
+        };
+        let report = |done| {
+            self.state_mut().view.status.searching = Some(Progress { doing: "Searching".to_owned(), done });
+            self.announce_if_due();
+        };
+        let search = async {
+            let bounds = self.state().bounds(&plan, &among);
+            if bounds.sure.len() != bounds.possible.len() {
+                let mut state = self.state_mut();
+                state.view.status.searching = Some(Progress { doing: "Searching".to_owned(), done: 0.0 });
+                // No row of an earlier query may be served under this one.
+                state.update_view();
+            }
+            self.settle(&plan, &among, near, report).await?;
+            self.sort_view().await
+        };
+        let result = self.cancellable(Activity::Searching, search).await;
+        if self.state().view.status.generation == generation {
+            self.state_mut().view.status.searching = None;
+            self.announce();
+        }
+        result
+    }
+
+    async fn sort_view(&self) -> Result<(), Failure> {
+        Ok(())
+    }
+}
+
+impl State {
+    /// Leaves the view as it was if any part of `spec` is at fault.
+    fn apply(&mut self, spec: ViewSpec) -> Result<(), Failure> {
+        let query = self.plan(&spec.query)?;
+        let mut outside_box = |text: &String| self.plan(text).map_err(|failure| Failure::invalid(format!("{text}: {failure}")));
+        let filters = Expr::And(spec.filters.iter().map(&mut outside_box).collect::<Result<_, _>>()?);
+        let pinned = spec.pinned.iter().map(&mut outside_box).collect::<Result<Vec<_>, _>>()?;
+        let levels: Vec<String> = spec.levels.iter().map(|level| format!("level={}", level.name())).collect();
+        let problems = if spec.problems_only { "is:problem" } else { "" };
+        let levels = Expr::And(vec![self.plan(&levels.join(" OR "))?, self.plan(problems)?]);
+        let marked = [(&query, MarkKind::Hit), (&filters, MarkKind::Hit)].into_iter().chain(pinned.iter().zip((0..=u8::MAX).map(MarkKind::Pinned)));
+        self.view.finders = marked
+            .flat_map(|(plan, kind)| {
+                let wanted = plan.terms().into_iter().filter(|(_, is_wanted)| *is_wanted);
+                wanted.filter_map(move |(leaf, _)| Some((leaf.matcher.finder()?.clone(), kind)))
+            })
+            .collect();
+        (self.view.spec, self.view.plans) = (spec, Plans { query, filters, levels });
+        (self.view.revealed, self.view.sorted) = Default::default();
+        Ok(())
+    }
+
+    /// After the index was replaced.
+    pub(super) fn restart_view(&mut self) {
+        self.apply(self.view.spec.clone()).ok();
+        (self.view.timeline, self.view.timeline_of) = Default::default();
+        self.update_view();
+    }
+
+    /// Works the view out again from what is known now.
+    pub(super) fn update_view(&mut self) {
+        let all = self.index.included();
+        if self.view.timeline_of != all {
+            (self.view.timeline, self.view.sorted) = Default::default();
+            (self.view.timeline, self.view.timeline_of) = (Order::of(&self.index), all.clone());
+        }
+        let View { spec, plans, .. } = &self.view;
+        let filtered = self.bounds(&plans.filters, &all);
+        let queried = self.bounds(&plans.query, &filtered.possible);
+        let found = queried.sure & &filtered.sure;
+        let is_partial = found.len() != queried.possible.len() || filtered.sure.len() != filtered.possible.len();
+        let before_chips = if spec.search_only { &filtered.sure } else { &found };
+        let matched = self.bounds(&plans.levels, before_chips).sure;
+        let hits = if plans.query.is_empty() { Records::new() } else { &found & &matched };
+
+        let (mut levels, mut problems) = ([0; Level::ALL.len()], 0);
+        for (kind, count) in (0..).zip(self.index.count_by_kind(before_chips)) {
+            let facts = self.index.kinds.facts(kind);
+            levels[facts.level as usize] += if facts.is_problem || !spec.problems_only { count } else { 0 };
+            problems += if facts.is_problem && (spec.levels.is_empty() || spec.levels.contains(&facts.level)) { count } else { 0 };
+        }
+
+        let order = self.view.order();
+        let passing = order.positions(&matched);
+        let hits = order.positions(&hits);
+        let listed = if spec.collapse_repeats { self.without_repeats(&passing) } else { passing.clone() };
+        let shown = listed | order.positions(&self.view.revealed);
+        let view = &mut self.view;
+        view.status = ViewStatus {
+            rows: shown.len() as u32,
+            matched: matched.len() as u32,
+            hits: hits.len() as u32,
+            levels,
+            problems,
+            partial: is_partial && view.status.searching.is_none() && self.loading.is_none(),
+            ..view.status.clone()
+        };
+        (view.matched, view.passing, view.shown, view.hits, view.long_gap) = (matched, passing, shown, hits, OnceCell::new());
+        self.revision += 1;
+    }
+
+    fn without_repeats(&self, passing: &RoaringBitmap) -> RoaringBitmap {
+        let (order, patterns) = (self.view.order(), &self.index.kinds.patterns().of_kind);
+        let (mut last, mut entries) = (None, self.index.cursor());
+        let firsts = passing.iter().map(|position| {
+            let pattern = Some(patterns[entries(order.record_at(position)).kind() as usize]);
+            (position, std::mem::replace(&mut last, pattern) != pattern)
+        });
+        bitmap_of(0..passing.max().map_or(0, |last| last + 1), firsts)
+    }
+}

@@ -1,0 +1,75 @@
+//! A run of whole records of one file: the unit in which text is read again.
+
+use std::ops::Range;
+
+use super::RecordId;
+use crate::api::{FileId, Micros, Place};
+use crate::scan::{Layout, Packed, Span};
+
+pub struct Block {
+    pub file: FileId,
+    pub span: Span,
+    pub first_record: RecordId,
+    pub first_line: u32,
+    pub layout: Layout,
+    /// The earliest and the latest time.
+    pub time_span: Option<(Micros, Micros)>,
+    pub is_all_timed: bool,
+    pub problems: u32,
+    pub kinds: Packed,
+    /// A record with no time has a neighbour's.
+    pub times: Packed,
+    pub(super) extra_lines: Packed,
+}
+
+/// One record's columns.
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    pub block: &'a Block,
+    pub at: usize,
+}
+
+impl Block {
+    #[inline]
+    pub fn records(&self) -> Range<RecordId> {
+        self.first_record..self.first_record + self.kinds.count() as u32
+    }
+
+    #[inline]
+    pub fn entry(&self, record: RecordId) -> Entry<'_> {
+        Entry { block: self, at: (record - self.first_record) as usize }
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
+        (0..self.kinds.count()).map(|at| Entry { block: self, at })
+    }
+
+    /// A record's first line, counted from 0 in the block.
+    #[inline]
+    pub fn line_of(&self, at: usize) -> u32 {
+        (self.extra_lines.get(at) + at as i64) as u32
+    }
+}
+
+impl Entry<'_> {
+    #[inline]
+    pub fn record(self) -> RecordId {
+        self.block.first_record + self.at as u32
+    }
+
+    #[inline]
+    pub fn kind(self) -> u32 {
+        self.block.kinds.get(self.at) as u32
+    }
+
+    /// Its time or, if it has none, that of a record near it.
+    #[inline]
+    pub fn nearest_time(self) -> Micros {
+        self.block.times.get(self.at)
+    }
+
+    #[inline]
+    pub fn place(self) -> Place {
+        Place { file: self.block.file, line: self.block.first_line + self.block.line_of(self.at) }
+    }
+}

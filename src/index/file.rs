@@ -1,0 +1,123 @@
+//! One file of the log, and how far it has been read.
+
+use std::collections::BTreeMap;
+
+use roaring::RoaringBitmap;
+
+use super::calendar::Calendar;
+use super::origin;
+use crate::api::{BlobId, ClockOverride, Content, Warning, WarningKind};
+use crate::parse::Profile;
+use crate::parse::format::FORMATS;
+use crate::query::names::Name;
+use crate::scan::FileReading;
+use crate::engine::Member;
+
+pub struct File {
+    pub member: Member,
+    /// The input that it came from.
+    pub input: BlobId,
+    /// What its path says about all its records.
+    pub fields: Vec<(String, String)>,
+    pub included: bool,
+    /// The user's word on `included`.
+    pub wanted: Option<bool>,
+    /// Known once its start has been read.
+    pub profile: Option<Profile>,
+    pub indexed_to: u64,
+    /// No more of it will be read.
+    pub stopped: bool,
+    pub lines: u32,
+    pub records: u32,
+    pub blocks: Vec<usize>,
+    /// Of its last block.
+    pub checksum: u64,
+    pub calendar: Calendar,
+    pub warnings: Vec<Warning>,
+    pub(super) kinds: RoaringBitmap,
+    pub(super) layouts: Layouts,
+}
+
+/// Records by their format, envelopes and quoting.
+pub(super) type Layouts = BTreeMap<(u8, u32, bool), i64>;
+
+impl File {
+    pub fn new(member: Member, input: BlobId, wishes: ClockOverride) -> Self {
+        let calendar = Calendar::new(&member.name, member.modified, wishes);
+        Self::unread(member, input, calendar)
+    }
+
+    fn unread(member: Member, input: BlobId, calendar: Calendar) -> Self {
+        Self {
+            indexed_to: member.span.start,
+            fields: origin::fields(&member.name),
+            member,
+            input,
+            included: false,
+            wanted: None,
+            profile: None,
+            stopped: false,
+            lines: 0,
+            records: 0,
+            blocks: Vec::new(),
+            checksum: 0,
+            calendar,
+            warnings: Vec::new(),
+            kinds: RoaringBitmap::new(),
+            layouts: Layouts::new(),
+        }
+    }
+
+    /// The same file, to be read again from its start.
+    pub fn afresh(&self, wishes: ClockOverride) -> Self {
+        Self { included: self.included, wanted: self.wanted, ..Self::new(self.member.clone(), self.input, wishes) }
+    }
+
+    /// As `afresh`, with what the first reading showed about its year and zone.
+    pub fn with_hindsight(&self) -> Self {
+        let mut calendar = self.calendar.clone();
+        calendar.restart();
+        // Its evidence is in the calendar already, and must not count twice.
+        Self { calendar, kinds: self.kinds.clone(), ..self.afresh(ClockOverride::default()) }
+    }
+
+    pub fn field(&self, name: &Name) -> Option<&str> {
+        self.fields.iter().find(|field| !name.own && field.0 == name.key).map(|field| field.1.as_str())
+    }
+
+    pub fn is_pending(&self) -> bool {
+        !self.stopped && self.indexed_to < self.member.span.end
+    }
+
+    pub fn warn(&mut self, kind: WarningKind, message: String) {
+        let warning = Warning { file: self.member.name.clone(), kind, message };
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    pub(crate) fn reading(&self) -> FileReading {
+        FileReading { profile: self.profile.clone().unwrap_or_default(), fields: self.fields.clone() }
+    }
+
+    pub fn content(&self) -> Content {
+        let plain = self.layouts.get(&(0, 0, false)).copied().unwrap_or_default();
+        let is_mostly_plain = (i64::from(self.records) - plain) * 10 < i64::from(self.records);
+        match &self.profile {
+            _ if self.member.span.len() == 0 => Content::Empty,
+            Some(profile) if profile.binary => Content::Binary,
+            _ if is_mostly_plain && !origin::is_named_like_log(&self.member.name) => Content::Text,
+            _ => Content::Log,
+        }
+    }
+
+    /// Such as `klog inside CRI, wraps at 167 columns joined`.
+    pub fn describe_reading(&self) -> String {
+        let weight = |(layout, count): &(&(u8, u32, bool), &i64)| if layout.0 == 0 { **count } else { **count * 20 };
+        let Some((&(format, envelopes, quoted), _)) = self.layouts.iter().max_by_key(weight) else { return String::new() };
+        let envelopes = crate::parse::envelope::EnvelopeSet(envelopes).names();
+        let layers: Vec<&str> = [FORMATS[usize::from(format)].name].into_iter().chain(envelopes).chain(quoted.then_some("“>” quoting")).collect();
+        let wrap = self.profile.as_ref().and_then(|profile| profile.wrap.as_ref());
+        layers.join(" inside ") + &wrap.map_or(String::new(), |wrap| format!(", lines wrapped at {} columns rejoined", wrap.width))
+    }
+}

@@ -1,0 +1,186 @@
+//! The kinds of the whole log, and the patterns and findings that they fall into.
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::file::Layouts;
+use crate::api::{Level, Rule, Severity};
+use crate::classify::patterns::{self, Specimen};
+use crate::hash::{HashedMap, hash_bytes, mix};
+use crate::parse::format::FORMATS;
+use crate::query::names::Indexed;
+use crate::scan::{Clock, Kind, Packed, Traits};
+
+/// Later kinds keep their level, caller and rule, but share one pattern.
+pub const MAX_KINDS: usize = 250_000;
+const OVERFLOW_SHAPE: &str = "(messages past the limit on different patterns)";
+
+#[derive(Default)]
+pub struct Kinds {
+    pub rules: Rc<[Rule]>,
+    pub overflowed: bool,
+    kinds: Vec<Kind>,
+    /// Apart from `kinds`, so that a pass over all records stays in the cache.
+    facts: Vec<Facts>,
+    counts: Vec<u32>,
+    by_key: HashedMap<u32>,
+    patterns: OnceCell<Patterns>,
+    /// Changes whenever records may have moved to another pattern.
+    pub grouping: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Facts {
+    pub level: Level,
+    pub clock: Clock,
+    pub is_problem: bool,
+}
+
+pub struct Patterns {
+    /// The id and the template of each.
+    pub list: Vec<(String, String)>,
+    pub of_kind: Vec<u32>,
+}
+
+/// What makes a group of records a finding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Finder {
+    Rule(u16),
+    /// The errors of a pattern, where no rule knows them.
+    Pattern(u32),
+}
+
+impl Kinds {
+    pub fn new(rules: Rc<[Rule]>) -> Self {
+        Self { rules, ..Self::default() }
+    }
+
+    pub(super) fn add(&mut self, mut kind: Kind) -> u32 {
+        if self.kinds.len() >= MAX_KINDS && !self.by_key.contains_key(&kind.key) {
+            self.overflowed = true;
+            let traits = Traits { stack: 0, ..kind.traits };
+            let key = mix(hash_bytes(0, kind.caller.as_bytes()), traits.key());
+            kind = Kind { key, traits, subject: String::new(), shape: OVERFLOW_SHAPE.to_owned(), ..kind };
+        }
+        let next = self.kinds.len() as u32;
+        let id = *self.by_key.entry(kind.key).or_insert(next);
+        if id == next {
+            let Traits { level, clock, rule, .. } = kind.traits;
+            let is_problem = match rule.map(|rule| self.rules[usize::from(rule)].severity) {
+                Some(Severity::Problem) => true,
+                Some(Severity::Harmless) => false,
+                _ => level >= Level::Error,
+            };
+            self.facts.push(Facts { level, clock, is_problem });
+            self.kinds.push(kind);
+            self.counts.push(0);
+            self.regroup();
+        }
+        id
+    }
+
+    /// Adds a block's records to the counts, or with a `step` of -1 takes them away. Returns how many are
+    /// problems, and whether all have a time.
+    pub(super) fn count(&mut self, column: &Packed, step: i32, layouts: &mut Layouts) -> (u32, bool) {
+        let (mut problems, mut is_all_timed) = (0, true);
+        const SAMPLED: usize = 64;
+        (0..column.count()).for_each(|at| {
+            let kind = column.get(at) as usize;
+            let (count, facts) = (&mut self.counts[kind], self.facts[kind]);
+            problems += u32::from(facts.is_problem);
+            is_all_timed &= facts.clock.has_time();
+            *count = count.wrapping_add_signed(step);
+        });
+        // The layouts only name the file's format, for which an even sample of each block is enough.
+        let stride = column.count().div_ceil(SAMPLED).max(1);
+        for at in (0..column.count()).step_by(stride) {
+            let traits = &self.kinds[column.get(at) as usize].traits;
+            let weight = stride.min(column.count() - at) as i64;
+            *layouts.entry((traits.format, traits.envelopes.0, traits.quoted)).or_default() += i64::from(step) * weight;
+        }
+        (problems, is_all_timed)
+    }
+
+    pub fn get(&self, kind: u32) -> &Kind {
+        &self.kinds[kind as usize]
+    }
+
+    #[inline]
+    pub fn facts(&self, kind: u32) -> Facts {
+        self.facts[kind as usize]
+    }
+
+    pub fn ids(&self) -> std::ops::Range<u32> {
+        0..self.kinds.len() as u32
+    }
+
+    /// The records of each kind.
+    pub fn counts(&self) -> &[u32] {
+        &self.counts
+    }
+
+    /// Has the patterns worked out again when they are next needed.
+    pub fn regroup(&mut self) {
+        self.grouping += u32::from(self.patterns.take().is_some());
+    }
+
+    pub fn patterns(&self) -> &Patterns {
+        self.patterns.get_or_init(|| {
+            let (mut specimens, mut known) = (Vec::new(), HashMap::new());
+            let of_kind = self.kinds.iter().zip(&self.counts).map(|(kind, &count)| {
+                // A line that was read while half written leaves a kind with no records.
+                (count > 0).then(|| {
+                    let at = *known.entry((&kind.shape, &kind.caller)).or_insert(specimens.len());
+                    if at == specimens.len() {
+                        specimens.push(Specimen { shape: &kind.shape, example: &kind.example, caller: &kind.caller, count: 0 });
+                    }
+                    specimens[at].count += count;
+                    at
+                })
+            });
+            let of_kind: Vec<Option<usize>> = of_kind.collect();
+            let grouping = patterns::group(&specimens);
+            let with_id = |template: String| (format!("{:012x}", hash_bytes(0, template.as_bytes()) >> 16), template);
+            let mut list: Vec<_> = grouping.templates.into_iter().map(with_id).collect();
+            list.resize_with(list.len().max(1), Default::default);
+            Patterns { list, of_kind: of_kind.iter().map(|at| at.map_or(0, |at| grouping.template_of[at])).collect() }
+        })
+    }
+
+    /// The id and the template.
+    pub fn pattern(&self, kind: u32) -> &(String, String) {
+        let patterns = self.patterns();
+        &patterns.list[patterns.of_kind[kind as usize] as usize]
+    }
+
+    pub fn rule(&self, kind: u32) -> Option<&Rule> {
+        self.rules.get(usize::from(self.get(kind).traits.rule?))
+    }
+
+    pub fn finder(&self, kind: u32) -> Option<Finder> {
+        let unknown_error = || self.facts(kind).is_problem.then(|| Finder::Pattern(self.patterns().of_kind[kind as usize]));
+        self.get(kind).traits.rule.map(Finder::Rule).or_else(unknown_error)
+    }
+
+    pub fn finding_id(&self, finder: Finder) -> String {
+        match finder {
+            Finder::Rule(rule) => self.rules[usize::from(rule)].id.clone(),
+            Finder::Pattern(pattern) => format!("error-{}", self.patterns().list[pattern as usize].0),
+        }
+    }
+
+    /// The value of a field that all records of a kind share.
+    pub fn value(&self, kind: u32, field: Indexed) -> Option<String> {
+        let Kind { traits, caller, .. } = self.get(kind);
+        match field {
+            Indexed::Level => Some(traits.level.name().to_owned()),
+            Indexed::Format => Some(FORMATS[usize::from(traits.format)].name.to_owned()),
+            Indexed::Caller => Some(caller.clone()).filter(|caller| !caller.is_empty()),
+            Indexed::Pattern => Some(self.pattern(kind).0.clone()),
+            Indexed::Finding => self.finder(kind).map(|finder| self.finding_id(finder)),
+            Indexed::StackId => (traits.stack != 0).then(|| format!("{:012x}", traits.stack >> 16)),
+            Indexed::Time | Indexed::File | Indexed::Line => None,
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! What the engine and the scan workers send each other.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Packed;
+use crate::api::{BlobId, Level, Settings};
+use crate::parse::dates::WrittenDate;
+use crate::parse::envelope::EnvelopeSet;
+use crate::parse::{Ending, Fidelity, Profile};
+use crate::query::Term;
+
+/// The bytes `start..end` of a blob.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Span {
+    pub blob: BlobId,
+    pub start: u64,
+    pub end: u64,
+}
+
+impl Span {
+    pub(crate) fn len(&self) -> u64 {
+        self.end - self.start
+    }
+}
+
+/// Jobs and outputs cross between workers as postcard bytes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Job {
+    pub(crate) settings: Rc<Settings>,
+    pub(crate) work: Work,
+}
+
+impl Job {
+    /// The bytes to feed, one span after another. The scanner can stop well before the end of the last.
+    pub fn spans(&self) -> Vec<Span> {
+        match &self.work {
+            Work::Index { stretches, .. } => stretches.iter().map(|stretch| stretch.span).collect(),
+            Work::Visit { blocks, .. } => {
+                let mut spans: Vec<Span> = blocks.iter().map(|block| block.span).collect();
+                spans.dedup_by(|next, span| ((span.blob, span.end) == (next.blob, next.start)).then(|| span.end = next.end).is_some());
+                spans
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Work {
+    Index { stretches: Vec<Stretch>, block_bytes: usize },
+    Visit { blocks: Vec<BlockRef>, files: Vec<FileReading>, task: Task },
+}
+
+/// Part of a file to index: from the first cut at or after `from`, to the first at or after `stop`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Stretch {
+    /// Runs to the file's end. It starts before `from` where no cut is known there, so that the reader finds its step.
+    pub span: Span,
+    pub from: u64,
+    pub stop: u64,
+    /// `None` at the start of a file.
+    pub profile: Option<Profile>,
+    pub skip_if_binary: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct BlockRef {
+    pub span: Span,
+    /// Its place among the job's files.
+    pub file: u32,
+    pub layout: Layout,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct FileReading {
+    pub profile: Profile,
+    /// What the file's path says about all its records.
+    pub fields: Vec<(String, String)>,
+}
+
+/// How a block's records lie in its bytes.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Layout {
+    pub ending: Ending,
+    pub fidelity: Fidelity,
+    pub interleaved: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Task {
+    Search(Vec<Term>),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Output {
+    Indexed(Indexed),
+    /// For each block, for each term.
+    Hits(Vec<Vec<Hits>>),
+    /// The bytes ended before the spans did.
+    Short,
+}
+
+/// Counted from the block's start, in order.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Hits {
+    Records(Vec<u32>),
+    /// Found without parsing; the index knows each line's record.
+    Lines(Vec<u32>),
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Indexed {
+    pub kinds: Vec<Kind>,
+    pub stretches: Vec<IndexedStretch>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct IndexedStretch {
+    pub profile: Profile,
+    /// The cut at which its first block starts.
+    pub start: u64,
+    pub blocks: Vec<RawBlock>,
+    /// The first record of each kind.
+    pub sightings: Vec<Sighting>,
+    /// A record was cut in two, for its size.
+    pub split_record: bool,
+    /// Reading ended at a line that is too long.
+    pub gave_up: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Sighting {
+    pub kind: u32,
+    /// From 0, in the stretch.
+    pub line: u32,
+    pub dates: Vec<WrittenDate>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct RawBlock {
+    pub length: u32,
+    pub lines: u32,
+    pub layout: Layout,
+    /// Of the bytes of a file's last block: tells a file that grew from one that was replaced.
+    pub checksum: u64,
+    /// Places among the job's kinds.
+    pub kinds: Packed,
+    /// The clock's reading, as [`crate::parse::stamp::Stamp::wall`].
+    pub walls: Packed,
+    /// Each record's first line less its own number, which is 0 until a record has several lines.
+    pub extra_lines: Packed,
+}
+
+/// All that the index keeps of a record besides its time and line. Records share a few thousand of these.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Kind {
+    /// A hash of `traits`, `caller`, `subject` and the whole shape.
+    pub key: u64,
+    pub traits: Traits,
+    pub caller: String,
+    /// What the record is about, in the eyes of its rule.
+    pub subject: String,
+    /// Of the message's first line, clipped.
+    pub shape: String,
+    pub example: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Traits {
+    pub level: Level,
+    pub format: u8,
+    pub envelopes: EnvelopeSet,
+    pub quoted: bool,
+    pub clock: Clock,
+    pub rule: Option<u16>,
+    /// A hash of its stack frames, or 0.
+    pub stack: u64,
+}
+
+/// How to read a record's `wall`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Clock {
+    pub dating: Dating,
+    /// As in [`crate::parse::stamp::Stamp`].
+    pub offset: i16,
+    pub zoned: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Dating {
+    #[default]
+    NoTime,
+    NoDate,
+    NoYear,
+    Full,
+}
+
+impl Traits {
+    #[inline(always)]
+    pub fn key(&self) -> u64 {
+        let Clock { dating, offset, zoned } = self.clock;
+        let flags = self.level as u64 | (dating as u64) << 3 | u64::from(zoned) << 5 | u64::from(self.quoted) << 6;
+        let packed = flags | u64::from(self.format) << 8 | u64::from(offset as u16) << 16 | u64::from(self.envelopes.0) << 32;
+        match (self.rule, self.stack) {
+            (None, 0) => packed,
+            (rule, stack) => crate::hash::mix(crate::hash::mix(packed, stack), rule.map_or(u64::MAX, u64::from)),
+        }
+    }
+}
+
+impl Clock {
+    pub fn has_time(self) -> bool {
+        self.dating != Dating::NoTime
+    }
+
+    /// Whether it takes a guess to tell the instant.
+    pub fn is_partial(self) -> bool {
+        self.has_time() && !(self.dating == Dating::Full && self.zoned)
+    }
+}

@@ -1,0 +1,128 @@
+//! Finds the records of a block that match each term.
+//!
+//! Where the file's bytes are the text, the whole block is searched at once, and only the records around a hit are
+//! looked at. A plain phrase needs no parsing at all.
+
+use super::{BlockText, Hits};
+use crate::parse::{Fidelity, Parsed};
+use crate::query::{Candidate, Matcher, Term, Test, TextFinder};
+
+pub struct Search {
+    terms: Vec<Plan>,
+    buffer: Vec<u8>,
+    pub hits: Vec<Vec<Hits>>,
+}
+
+struct Plan {
+    matcher: Matcher,
+    sieve: Option<Sieve>,
+}
+
+/// Finds the lines that can belong to a matching record.
+struct Sieve {
+    finder: TextFinder,
+    /// It works on blocks up to this far from their bytes.
+    tolerates: Fidelity,
+    /// Every line that it finds does belong to one.
+    is_exact: bool,
+}
+
+impl Search {
+    pub fn new(terms: &[Term]) -> Result<Self, String> {
+        let plan = |term| Matcher::new(term).map(|matcher| Plan { sieve: Sieve::of(term, &matcher), matcher });
+        Ok(Self { terms: terms.iter().map(plan).collect::<Result<_, _>>()?, buffer: Vec::new(), hits: Vec::new() })
+    }
+
+    pub fn visit(&mut self, text: &BlockText) {
+        let mut parsed = None;
+        let layout = text.block.layout;
+        let hits = self.terms.iter().map(|Plan { matcher, sieve }| {
+            let is_of_file = matches!(matcher, Matcher::Field { name, .. } if text.file.fields.iter().any(|f| f.0 == name.key));
+            let sieve = sieve.as_ref().filter(|sieve| !is_of_file && sieve.works_on(text));
+            match sieve.map(|sieve| (sieve.lines(text.bytes, &mut self.buffer), sieve.is_exact)) {
+                Some((lines, is_exact)) if lines.is_empty() || (is_exact && !layout.interleaved) => Hits::Lines(lines),
+                found => {
+                    let lines = found.filter(|_| !layout.interleaved).map(|(lines, _)| lines);
+                    Hits::Records(test_records(parsed.get_or_insert_with(|| text.parse()), text, matcher, lines))
+                }
+            }
+        });
+        let hits = hits.collect();
+        self.hits.push(hits);
+    }
+}
+
+/// Tests the records that hold one of `lines`, or all.
+fn test_records<'a>(parsed: &Parsed<'a>, text: &BlockText<'a>, matcher: &Matcher, lines: Option<Vec<u32>>) -> Vec<u32> {
+    let records = &parsed.records;
+    let mut suspects: Vec<u32> = match lines {
+        Some(lines) => records_of_lines(&lines, records.len(), |at| records[at].first_line()).collect(),
+        None => (0..records.len() as u32).collect(),
+    };
+    let mut candidate = Candidate::new(parsed, &text.file.fields);
+    suspects.retain(|&at| matcher.matches(candidate.at(&records[at as usize])));
+    suspects
+}
+
+/// The records that hold the sorted `lines`, among `count` records that do not interleave.
+pub fn records_of_lines(lines: &[u32], count: usize, first_line: impl Fn(usize) -> u32) -> impl Iterator<Item = u32> {
+    let mut started = 0;
+    lines.iter().filter_map(move |&line| {
+        let before = started;
+        while started < count && first_line(started) <= line {
+            started += 1;
+        }
+        (started > before).then(|| started as u32 - 1)
+    })
+}
+
+impl Sieve {
+    fn of(term: &Term, matcher: &Matcher) -> Option<Self> {
+        let tolerance = |text: &str| if text.chars().all(is_never_escaped) { Fidelity::Unescaped } else { Fidelity::Verbatim };
+        match term {
+            Term::Text(phrase) if !phrase.is_empty() && !phrase.contains(char::is_control) => {
+                Some(Self { finder: matcher.finder()?.clone(), tolerates: tolerance(phrase), is_exact: true })
+            }
+            // These tell a record's ends from other line ends, which the block's bytes do not.
+            Term::Regex(source) if !["\\A", "\\z", "(?-", "-m"].iter().any(|edge| source.pattern.contains(edge)) => {
+                Some(Self { finder: matcher.finder()?.clone(), tolerates: Fidelity::Verbatim, is_exact: false })
+            }
+            Term::Field { name, test, .. } if !name.is_computed() => {
+                let value = if let Test::Equals(value) | Test::Contains(value) = test { value.as_str() } else { "" };
+                // Nested keys are written apart, and the shared names not at all.
+                let key = if name.own || !name.is_exact() { name.key.as_str() } else { "" };
+                let runs = key.split(|c| c == '.' || !is_never_escaped(c)).chain(value.split(|c| c == ' ' || !is_never_escaped(c)));
+                let longest = runs.max_by_key(|run| run.len()).filter(|run| !run.is_empty())?;
+                Some(Self { finder: TextFinder::phrase(longest).ok()?, tolerates: Fidelity::Unescaped, is_exact: false })
+            }
+            _ => None,
+        }
+    }
+
+    fn works_on(&self, text: &BlockText) -> bool {
+        // The reader drops these around a line, where `^` and `$` would trip over them.
+        let has_padding = || memchr::memchr3(b'\r', 0, 0xef, text.bytes).is_some();
+        text.block.layout.fidelity <= self.tolerates && !(matches!(self.finder, TextFinder::Regex(_)) && has_padding())
+    }
+
+    fn lines(&self, bytes: &[u8], buffer: &mut Vec<u8>) -> Vec<u32> {
+        let end_of_next = self.finder.ends(bytes, buffer);
+        let (mut lines, mut line, mut from) = (Vec::new(), 0, 0);
+        while let Some(end) = end_of_next(from) {
+            line += memchr::memchr_iter(b'\n', &bytes[from..end]).count() as u32;
+            // A match that ends with a line end may lie in the record before.
+            if end > from && bytes[end - 1] == b'\n' {
+                lines.push(line - 1);
+            }
+            lines.push(line);
+            let Some(rest_of_line) = memchr::memchr(b'\n', &bytes[end..]) else { break };
+            (line, from) = (line + 1, end + rest_of_line + 1);
+        }
+        lines
+    }
+}
+
+/// No encoder of JSON or Go strings writes these as escapes.
+fn is_never_escaped(character: char) -> bool {
+    character.is_ascii_alphanumeric() || " -_.,:;!?#$%*@~|()[]{}".contains(character)
+}
