@@ -160,7 +160,8 @@ impl Compiled {
         }
         let when = when.try_map(&mut |located| {
             let matcher = Some(Matcher::new(&located.term)?).filter(Matcher::is_about_record);
-            matcher.ok_or_else(|| format!("a rule sees one record, so it cannot use {}.", &rule.when[located.at.clone()]))
+            matcher
+                .ok_or_else(|| format!("a rule sees one record, so it cannot use {}.", &rule.when[located.at.clone()]))
         })?;
         let with_name = |subject: &Subject| match subject {
             Subject::Field(name) => (subject.clone(), Name::parse(name)),

@@ -68,7 +68,8 @@ fn walk(line: &[u8], mut stretch: impl FnMut(usize, usize, Placeholder)) -> usiz
         while ends != 0 {
             let end = ends.trailing_zeros() as usize;
             let earlier_breaks = breaks & !(u64::MAX << end);
-            let start = if earlier_breaks == 0 { word_start } else { base + 64 - earlier_breaks.leading_zeros() as usize };
+            let start =
+                if earlier_breaks == 0 { word_start } else { base + 64 - earlier_breaks.leading_zeros() as usize };
             stretch(stretch_start, start, placeholder(&line[start..base + end]));
             stretch_start = base + end;
             ends &= ends - 1;
@@ -125,7 +126,11 @@ mod tests {
 
     fn plain_shape(line: &[u8]) -> Vec<u8> {
         let words = line.chunk_by(|&a, &b| !is_break(a) && !is_break(b));
-        words.flat_map(|word| if word.iter().any(|&b| is_variable(b)) { vec![placeholder(word) as u8] } else { word.to_vec() }).collect()
+        words
+            .flat_map(
+                |word| if word.iter().any(|&b| is_variable(b)) { vec![placeholder(word) as u8] } else { word.to_vec() },
+            )
+            .collect()
     }
 
     #[test]
@@ -139,7 +144,8 @@ mod tests {
         let mut shapes = std::collections::HashMap::new();
         let mut hashes = std::collections::HashMap::new();
         for _ in 0..20_000 {
-            let alphabet: &[u8] = random.choice([&b"ab 5s/=\xff["[..], b"aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa1 ", b"a1 "]).unwrap();
+            let alphabet: &[u8] =
+                random.choice([&b"ab 5s/=\xff["[..], b"aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa1 ", b"a1 "]).unwrap();
             let longest = random.choice([12, 200]).unwrap();
             let line: Vec<u8> = (0..random.usize(..longest)).map(|_| *random.choice(alphabet).unwrap()).collect();
             assert_eq!(text(&line), plain_shape(&line));

@@ -20,7 +20,9 @@ impl<H: Host> Engine<H> {
             let (state, entry) = (reading.state, reading.entry);
             let (kinds, kind) = (&state.index.kinds, entry.kind());
             let counts = state.index.count_by_kind(&state.index.included());
-            let count = |is_alike: &dyn Fn(u32) -> bool| kinds.ids().filter(|&other| is_alike(other)).map(|other| counts[other as usize]).sum();
+            let count = |is_alike: &dyn Fn(u32) -> bool| {
+                kinds.ids().filter(|&other| is_alike(other)).map(|other| counts[other as usize]).sum()
+            };
             let (of_kind, stack) = (&kinds.patterns().of_kind, kinds.get(kind).traits.stack);
             Detail {
                 place: entry.place(),
@@ -29,7 +31,11 @@ impl<H: Host> Engine<H> {
                 time: state.index.time(entry),
                 written_offset: reading.written_offset(),
                 level: kinds.facts(kind).level,
-                fields: fields_of(&mut reading).into_iter().take(MOST_FIELDS).map(|(name, value)| clickable(&name, &value)).collect(),
+                fields: fields_of(&mut reading)
+                    .into_iter()
+                    .take(MOST_FIELDS)
+                    .map(|(name, value)| clickable(&name, &value))
+                    .collect(),
                 finding: state.finding_of(kind, &counts),
                 pattern: Counted {
                     label: kinds.pattern(kind).1.clone(),
@@ -51,8 +57,13 @@ impl<H: Host> Engine<H> {
             let lines: Vec<(Option<u32>, &[u8])> = match form {
                 TextForm::Message => parsed.message_lines(record).map(|line| (None, line)).collect(),
                 TextForm::Original => {
-                    let without_end = |line| <[u8]>::strip_suffix(line, b"\n").map_or(line, |line| line.strip_suffix(b"\r").unwrap_or(line));
-                    parsed.original(record).map(|(number, line)| (Some(entry.block.first_line + number), without_end(line))).collect()
+                    let without_end = |line| {
+                        <[u8]>::strip_suffix(line, b"\n").map_or(line, |line| line.strip_suffix(b"\r").unwrap_or(line))
+                    };
+                    parsed
+                        .original(record)
+                        .map(|(number, line)| (Some(entry.block.first_line + number), without_end(line)))
+                        .collect()
                 }
             };
             let total_bytes = lines.iter().map(|(_, line)| line.len() as u32 + 1).sum::<u32>() - 1;
@@ -114,7 +125,12 @@ pub fn fields_of(reading: &mut Reading) -> Vec<(Name, String)> {
         Some(rank) if rank >= ABOUT_THE_WRITER => rank + 1,
         rank => rank.unwrap_or(ABOUT_THE_WRITER),
     });
-    named.extend(["caller", "format"].map(Name::parse).into_iter().filter_map(|name| Some((name.clone(), value_of(reading, &name)?))));
+    named.extend(
+        ["caller", "format"]
+            .map(Name::parse)
+            .into_iter()
+            .filter_map(|name| Some((name.clone(), value_of(reading, &name)?))),
+    );
     named
 }
 

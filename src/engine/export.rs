@@ -13,7 +13,11 @@ impl<H: Host> Engine<H> {
         let (records, total) = self.state().export_page(between, skip);
         let lines = self.read_records(&records, |_, reading| {
             let first = reading.entry.block.first_line;
-            reading.parsed.original(reading.record).map(|(number, line)| (first + number, line.to_vec())).collect::<Vec<_>>()
+            reading
+                .parsed
+                .original(reading.record)
+                .map(|(number, line)| (first + number, line.to_vec()))
+                .collect::<Vec<_>>()
         });
         let mut lines: Vec<_> = lines.await?.into_iter().flatten().collect();
         if self.state().view.order().is_as_written() {

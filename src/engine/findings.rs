@@ -27,15 +27,24 @@ impl<H: Host> Engine<H> {
         Ok(findings)
     }
 
-    pub(super) async fn patterns(&self, scope: &Scope, rarest_first: bool, limit: Option<u32>) -> Result<Patterns, Failure> {
+    pub(super) async fn patterns(
+        &self,
+        scope: &Scope,
+        rarest_first: bool,
+        limit: Option<u32>,
+    ) -> Result<Patterns, Failure> {
         let records = self.in_scope(scope).await?;
         let state = self.state();
         let (kinds, counts) = (&state.index.kinds, state.index.count_by_kind(&records));
-        let mut groups: Vec<(u32, Vec<u32>)> = state.kinds_by_pattern(&counts).into_values().map(|kinds| (total(&kinds, &counts), kinds)).collect();
-        groups.sort_by_key(|(count, kinds)| (if rarest_first { i64::from(*count) } else { -i64::from(*count) }, kinds[0]));
+        let mut groups: Vec<(u32, Vec<u32>)> =
+            state.kinds_by_pattern(&counts).into_values().map(|kinds| (total(&kinds, &counts), kinds)).collect();
+        groups.sort_by_key(|(count, kinds)| {
+            (if rarest_first { i64::from(*count) } else { -i64::from(*count) }, kinds[0])
+        });
         let all = groups.len() as u32;
         groups.truncate(limit.unwrap_or(all) as usize);
-        let spreads = state.spreads(&records, groups.len(), &group_of(counts.len(), groups.iter().map(|(_, kinds)| kinds)));
+        let spreads =
+            state.spreads(&records, groups.len(), &group_of(counts.len(), groups.iter().map(|(_, kinds)| kinds)));
         let patterns = groups.iter().zip(spreads).map(|((count, members), spread)| {
             let (id, template) = kinds.pattern(members[0]).clone();
             let query = within(scope, &query::equals("pattern", &id));
@@ -66,13 +75,22 @@ impl State {
         let kinds = &self.index.kinds;
         let (id, rule) = (kinds.finding_id(finder), kinds.rule(members[0]));
         let (title, reason) = match rule {
-            Some(rule) => (titled(&rule.title, members.iter().map(|&kind| (kinds.get(kind).subject.as_str(), counts[kind as usize]))), rule.reason.clone()),
+            Some(rule) => (
+                titled(
+                    &rule.title,
+                    members.iter().map(|&kind| (kinds.get(kind).subject.as_str(), counts[kind as usize])),
+                ),
+                rule.reason.clone(),
+            ),
             None => {
                 let is_one = members.len() == 1 && counts[members[0] as usize] == 1;
                 let wording = if is_one { &kinds.get(members[0]).example } else { &kinds.pattern(members[0]).1 };
                 let is_fatal = members.iter().any(|&kind| kinds.facts(kind).level == Level::Fatal);
                 let level = if is_fatal { "fatal, which most programs do not survive" } else { "an error" };
-                (clipped(wording.trim().as_bytes(), TITLE_BYTES), format!("Logged as {level}. No rule knows this message: read it with the records around it."))
+                (
+                    clipped(wording.trim().as_bytes(), TITLE_BYTES),
+                    format!("Logged as {level}. No rule knows this message: read it with the records around it."),
+                )
             }
         };
         Finding {
@@ -97,7 +115,9 @@ fn importance(finding: &Finding) -> impl Ord + use<> {
 /// `Health check failing: etcd, ping and 2 more`.
 fn titled<'a>(title: &str, subjects: impl Iterator<Item = (&'a str, u32)>) -> String {
     let mut counts = BTreeMap::<&str, u32>::new();
-    subjects.filter(|(subject, _)| !subject.is_empty()).for_each(|(subject, count)| *counts.entry(subject).or_default() += count);
+    subjects
+        .filter(|(subject, _)| !subject.is_empty())
+        .for_each(|(subject, count)| *counts.entry(subject).or_default() += count);
     let mut subjects: Vec<&str> = counts.keys().copied().collect();
     subjects.sort_by_key(|subject| Reverse(counts[subject]));
     match subjects[..] {
@@ -118,7 +138,9 @@ fn group_kinds<K: Ord>(counts: &[u32], key: impl Fn(u32) -> Option<K>) -> BTreeM
 
 fn group_of<'a>(kinds: usize, groups: impl Iterator<Item = &'a Vec<u32>>) -> Vec<Option<u32>> {
     let mut group_of = vec![None; kinds];
-    (0..).zip(groups).for_each(|(group, members)| members.iter().for_each(|&kind| group_of[kind as usize] = Some(group)));
+    (0..)
+        .zip(groups)
+        .for_each(|(group, members)| members.iter().for_each(|&kind| group_of[kind as usize] = Some(group)));
     group_of
 }
 

@@ -14,9 +14,6 @@ pub trait Host {
     /// Milliseconds on any steady clock.
     fn now(&self) -> f64;
 
-    /// Lets waiting requests in, without delay when there are none.
-    async fn pause(&self);
-
     async fn read(&self, span: Span) -> Result<Vec<u8>, Failure>;
 
     /// Feeds the bytes of [`Job::spans`] to a [`crate::scan::Scanner`] on a scan worker.

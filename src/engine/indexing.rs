@@ -33,7 +33,8 @@ impl<H: Host> Engine<H> {
     pub(super) async fn index_unread(&self) -> Result<(), Failure> {
         for plan in [Self::plan_starts, Self::plan_rests] {
             let batches = plan(self, &self.state().index.files);
-            let mut results = stream::iter(batches).map(|batch| self.run_batch(batch)).buffered(2 * self.host.workers());
+            let mut results =
+                stream::iter(batches).map(|batch| self.run_batch(batch)).buffered(2 * self.host.workers());
             while let Some(result) = results.next().await {
                 let (batch, indexed) = result?;
                 if let Some(again) = self.commit(batch, indexed) {
@@ -56,7 +57,8 @@ impl<H: Host> Engine<H> {
         let (mut batches, mut room) = (Vec::<Batch>::new(), 0);
         for (id, file) in (0..).zip(files).filter(|(_, file)| file.is_pending() && file.profile.is_none()) {
             let span = file.member.span;
-            let stop = if span.len() <= self.tuning.small_job { span.end } else { span.start + self.tuning.small_job / 4 };
+            let stop =
+                if span.len() <= self.tuning.small_job { span.end } else { span.start + self.tuning.small_job / 4 };
             if room == 0 {
                 batches.push(Vec::new());
                 room = self.tuning.small_job;
@@ -76,11 +78,15 @@ impl<H: Host> Engine<H> {
         for (id, file) in pending() {
             let (span, mut from) = (file.member.span, file.indexed_to);
             while from < span.end {
-                let length = (left / (2 * self.host.workers() as u64)).clamp(self.tuning.small_job, self.tuning.large_job);
+                let length =
+                    (left / (2 * self.host.workers() as u64)).clamp(self.tuning.small_job, self.tuning.large_job);
                 let stop = span.end.min(from + length);
                 let start = from.saturating_sub(self.tuning.run_up).max(file.indexed_to);
                 let profile = file.profile.clone();
-                batches.push(vec![(id, Stretch { span: Span { start, ..span }, from, stop, profile, skip_if_binary: false })]);
+                batches.push(vec![(
+                    id,
+                    Stretch { span: Span { start, ..span }, from, stop, profile, skip_if_binary: false },
+                )]);
                 left -= stop - from;
                 from = stop;
             }
@@ -112,7 +118,10 @@ impl<H: Host> Engine<H> {
             let is_full = index.is_full();
             let file = &mut index.files[id as usize];
             if is_full {
-                file.warn(WarningKind::Limit, format!("Reading stopped at the limit of {} million records.", MAX_RECORDS / 1_000_000));
+                file.warn(
+                    WarningKind::Limit,
+                    format!("Reading stopped at the limit of {} million records.", MAX_RECORDS / 1_000_000),
+                );
                 file.stopped = true;
             }
             if file.stopped || file.indexed_to >= asked.stop {
@@ -127,10 +136,16 @@ impl<H: Host> Engine<H> {
             index.commit(id, stretch, &mut kinds);
             let (file, limit) = (&mut index.files[id as usize], MAX_RECORD_BYTES >> 20);
             if split_record {
-                file.warn(WarningKind::Limit, format!("A record is shown in parts: the limit is {limit} MiB, with the lines among its own."));
+                file.warn(
+                    WarningKind::Limit,
+                    format!("A record is shown in parts: the limit is {limit} MiB, with the lines among its own."),
+                );
             }
             if gave_up {
-                file.warn(WarningKind::Limit, format!("Reading stopped at line {}, which is over the limit of {limit} MiB.", file.lines + 1));
+                file.warn(
+                    WarningKind::Limit,
+                    format!("Reading stopped at line {}, which is over the limit of {limit} MiB.", file.lines + 1),
+                );
             }
         }
         None

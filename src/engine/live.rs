@@ -9,11 +9,14 @@ use crate::scan::{Span, Stretch};
 impl<H: Host> Engine<H> {
     pub(super) async fn refresh(&self, previous: BlobId, input: Input) -> Result<(), Failure> {
         self.load(async {
-            let Some(known) = self.state().inputs.iter().position(|known| known.blob == previous) else { return Ok(()) };
+            let Some(known) = self.state().inputs.iter().position(|known| known.blob == previous) else {
+                return Ok(());
+            };
             self.state_mut().warnings.retain(|warning| !warning.file.starts_with(&input.name));
             let files = self.unpack(vec![input.clone()]).await?;
             self.state_mut().inputs[known] = input;
-            let old: Vec<FileId> = (0..).zip(&self.state().index.files).filter(|(_, f)| f.input == previous).map(|(id, _)| id).collect();
+            let old: Vec<FileId> =
+                (0..).zip(&self.state().index.files).filter(|(_, f)| f.input == previous).map(|(id, _)| id).collect();
             let has_grown = match (&old[..], &files[..]) {
                 (&[id], [file]) => self.read_appended(id, &file.member, file.input).await?,
                 _ => false,

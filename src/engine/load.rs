@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::{Activity, Engine, Host, Member, State};
-use crate::api::{ClockOverride, Content, Failure, FailureKind, FileId, Input, Progress, Settings, Summary, WarningKind};
+use crate::api::{
+    ClockOverride, Content, Failure, FailureKind, FileId, Input, Progress, Settings, Summary, WarningKind,
+};
 use crate::classify::{RuleBook, active_rules};
 use crate::index::{File, Index, Kinds};
 use crate::parse::Grammar;
@@ -55,10 +57,13 @@ impl<H: Host> Engine<H> {
             && clock.zone.is_none_or(|zone| zone.unsigned_abs() <= 14 * 3600)
             && clock.shift.unsigned_abs() <= 50 * 366 * DAY as u64;
         if !is_sane {
-            return Err(Failure::invalid("Use a year from 1969 to 2200, a zone within 14 hours, and a shift of under 50 years."));
+            return Err(Failure::invalid(
+                "Use a year from 1969 to 2200, a zone within 14 hours, and a shift of under 50 years.",
+            ));
         }
         self.load(async {
-            self.state_mut().read_again(|id, file| file.afresh(if id == target { clock } else { file.calendar.wishes() }));
+            self.state_mut()
+                .read_again(|id, file| file.afresh(if id == target { clock } else { file.calendar.wishes() }));
             Ok(())
         })
         .await

@@ -9,6 +9,7 @@ mod host;
 mod indexing;
 mod live;
 mod load;
+mod memory;
 mod navigate;
 mod rows;
 mod script;
@@ -29,6 +30,7 @@ use futures::future::{AbortHandle, Abortable};
 
 pub use host::{Host, Member, Unpacked};
 pub use indexing::Tuning;
+pub use memory::MemoryHost;
 
 use crate::api::{Failure, Input, Progress, Reply, Request, Settings, Warning};
 use crate::classify::built_in_rules;
@@ -99,9 +101,13 @@ impl<H: Host> Engine<H> {
             Request::Detail(place) => Reply::Detail(Box::new(self.detail(place).await?)),
             Request::Text { place, form, from } => Reply::Text(self.text_page(place, form, from).await?),
             Request::Export { between, skip } => Reply::Export(self.export(between, skip).await?),
-            Request::Timeline { buckets, track_cells } => Reply::Timeline(self.state_mut().timeline(buckets, track_cells)),
+            Request::Timeline { buckets, track_cells } => {
+                Reply::Timeline(self.state_mut().timeline(buckets, track_cells))
+            }
             Request::Findings(scope) => Reply::Findings(self.findings(&scope).await?),
-            Request::Patterns { scope, rarest_first, limit } => Reply::Patterns(self.patterns(&scope, rarest_first, limit).await?),
+            Request::Patterns { scope, rarest_first, limit } => {
+                Reply::Patterns(self.patterns(&scope, rarest_first, limit).await?)
+            }
             Request::Files => Reply::Files(self.state().files()),
             Request::Rules => Reply::Rules(built_in_rules()),
             Request::Summary => Reply::Summary(self.state().summary()),
@@ -123,7 +129,11 @@ impl<H: Host> Engine<H> {
         Some(self.state_mut()).filter(|state| state.epoch == epoch).ok_or_else(Failure::superseded)
     }
 
-    async fn cancellable<T>(&self, activity: Activity, work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
+    async fn cancellable<T>(
+        &self,
+        activity: Activity,
+        work: impl Future<Output = Result<T, Failure>>,
+    ) -> Result<T, Failure> {
         let (handle, registration) = AbortHandle::new_pair();
         let handle = Rc::new(handle);
         self.state_mut().running.push((activity, handle.clone()));

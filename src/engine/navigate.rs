@@ -14,7 +14,9 @@ impl<H: Host> Engine<H> {
         let is_hidden = |position: &u32| !state.view.shown.contains(*position);
         let positions: Vec<u32> = match direction {
             Direction::Forward => order.all.range(position + 1..).take_while(is_hidden).take(count as usize).collect(),
-            Direction::Backward => order.all.range(..position).rev().take_while(is_hidden).take(count as usize).collect(),
+            Direction::Backward => {
+                order.all.range(..position).rev().take_while(is_hidden).take(count as usize).collect()
+            }
         };
         let records: Vec<_> = positions.into_iter().map(|position| order.record_at(position)).collect();
         state.view.revealed.extend(records);
@@ -69,12 +71,16 @@ impl State {
                 file.or_else(first).and_then(|file| self.index.record_at(Place { file, line }))
             }
             Target::Time(ref text) => {
-                let time = self.time_meant(text.trim()).ok_or_else(|| Failure::invalid("Write a line number, or a time such as 14:05:07."))?;
+                let time = self
+                    .time_meant(text.trim())
+                    .ok_or_else(|| Failure::invalid("Write a line number, or a time such as 14:05:07."))?;
                 let order = &self.view.timeline;
                 let mut entries = self.index.cursor();
                 let timed = order.all.iter().map(|position| order.record_at(position));
                 let mut last = None;
-                let mut timed = timed.filter_map(|record| Some((record, self.index.time(entries(record))?))).inspect(|found| last = Some(found.0));
+                let mut timed = timed
+                    .filter_map(|record| Some((record, self.index.time(entries(record))?)))
+                    .inspect(|found| last = Some(found.0));
                 timed.find(|found| found.1 >= time).map(|found| found.0).or(last)
             }
         };
@@ -93,6 +99,10 @@ impl State {
 
     fn located(&self, record: u32) -> Located {
         let position = self.view.order().position_of(record).filter(|&position| self.view.shown.contains(position));
-        Located { place: self.index.entry(record).place(), row: position.map(|position| self.rows_before(position)), nth: None }
+        Located {
+            place: self.index.entry(record).place(),
+            row: position.map(|position| self.rows_before(position)),
+            nth: None,
+        }
     }
 }

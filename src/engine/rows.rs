@@ -64,7 +64,8 @@ impl State {
                 flag: self.flag(this),
                 columns: Vec::new(),
                 hidden_before: hidden(previous.replace(position), position),
-                silence: gap.filter(|gap| *gap >= self.long_gap() && earlier.is_some_and(|at| entry(at).nearest_time() != 0)),
+                silence: gap
+                    .filter(|gap| *gap >= self.long_gap() && earlier.is_some_and(|at| entry(at).nearest_time() != 0)),
                 repeats: if revealed { 1 } else { view.passing.range_cardinality(position..next) as u32 },
                 revealed,
                 hit: view.hits.contains(position),
@@ -86,7 +87,8 @@ impl State {
         let kinds = &self.index.kinds;
         let (rule, subject) = (kinds.rule(entry.kind()), &kinds.get(entry.kind()).subject);
         let severity = if kinds.facts(entry.kind()).is_problem { Severity::Problem } else { rule?.severity };
-        let label = rule.map(|rule| if subject.is_empty() { rule.title.clone() } else { format!("{}: {subject}", rule.title) });
+        let label =
+            rule.map(|rule| if subject.is_empty() { rule.title.clone() } else { format!("{}: {subject}", rule.title) });
         Some(Flag { severity, label: label.unwrap_or_default() })
     }
 
@@ -99,7 +101,8 @@ impl State {
             let mut rest = passing.iter();
             let stride = (passing.len() / SAMPLES) as usize;
             let samples = std::iter::from_fn(|| rest.nth(stride));
-            let mut gaps: Vec<Micros> = samples.filter_map(|at| Some(time(passing.range(at + 1..).next()?) - time(at))).collect();
+            let mut gaps: Vec<Micros> =
+                samples.filter_map(|at| Some(time(passing.range(at + 1..).next()?) - time(at))).collect();
             gaps.sort_unstable();
             (5 * gaps.get(gaps.len().saturating_sub(1) * 9 / 10).unwrap_or(&0)).max(5 * SECOND)
         })
@@ -113,10 +116,12 @@ fn fill(row: &mut Row, mut reading: Reading, finders: &[(TextFinder, MarkKind)],
     row.caller = style(caller, 0..MESSAGE_BYTES, finders, Vec::new());
     row.message = style(message, 0..MESSAGE_BYTES, finders, parsed.colours(message));
     row.more_lines = parsed.message_lines(record).count() as u32 - 1;
-    row.columns = columns.iter().map(|name| value_of(&mut reading, name).map(|value| clipped(value.as_bytes(), 200))).collect();
+    row.columns =
+        columns.iter().map(|name| value_of(&mut reading, name).map(|value| clipped(value.as_bytes(), 200))).collect();
 
     let is_shown = |finder: &TextFinder| {
-        finder.is_in(caller, &mut Vec::new()) || finder.hits(message, 1).first().is_some_and(|hit| hit.start < SURELY_VISIBLE_BYTES)
+        finder.is_in(caller, &mut Vec::new())
+            || finder.hits(message, 1).first().is_some_and(|hit| hit.start < SURELY_VISIBLE_BYTES)
     };
     let text = parsed.text(record);
     for (finder, _) in finders.iter().filter(|(finder, kind)| *kind == MarkKind::Hit && !is_shown(finder)) {
@@ -125,7 +130,10 @@ fn fill(row: &mut Row, mut reading: Reading, finders: &[(TextFinder, MarkKind)],
         let mut hits: Vec<_> = parsed.message_lines(record).filter_map(first_hit).take(MOST_EXCERPTS).collect();
         if let Some((_, at)) = first_hit(text).filter(|_| hits.is_empty()) {
             let start = memchr::memrchr(b'\n', &text[..at]).map_or(0, |end| end + 1);
-            hits.push((&text[start..memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |end| at + end)], at - start));
+            hits.push((
+                &text[start..memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |end| at + end)],
+                at - start,
+            ));
         }
         for (line, at) in hits {
             let start = if at < 2 * EXCERPT_LEAD { 0 } else { at - EXCERPT_LEAD };

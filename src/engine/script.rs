@@ -16,7 +16,11 @@ impl<H: Host> Engine<H> {
             let (total, records) = {
                 let order = &self.state().view.timeline;
                 let positions = order.positions(&selected);
-                let page = positions.select(offset).into_iter().flat_map(|first| positions.range(first..)).take(limit as usize);
+                let page = positions
+                    .select(offset)
+                    .into_iter()
+                    .flat_map(|first| positions.range(first..))
+                    .take(limit as usize);
                 (positions.len() as u32, page.map(|position| order.record_at(position)).collect::<Vec<_>>())
             };
             Ok(Records { total, records: self.read_records(&records, |_, reading| log_record(reading)).await? })
@@ -27,7 +31,8 @@ impl<H: Host> Engine<H> {
 
 pub fn log_record(mut reading: Reading) -> LogRecord {
     let (index, kind, lines) = (&reading.state.index, reading.entry.kind(), reading.lines());
-    let mut fields: std::collections::BTreeMap<_, _> = fields_of(&mut reading).into_iter().map(|(name, value)| (name.spelled_plainly(), value)).collect();
+    let mut fields: std::collections::BTreeMap<_, _> =
+        fields_of(&mut reading).into_iter().map(|(name, value)| (name.spelled_plainly(), value)).collect();
     fields.extend(value_of(&mut reading, &Name::parse("finding")).map(|id| ("finding".to_owned(), id)));
     LogRecord {
         file: reading.file().member.name.clone(),
@@ -46,9 +51,16 @@ impl State {
     pub(super) fn summary(&self) -> Summary {
         let (index, included) = (&self.index, self.index.included());
         let mut levels = Level::ALL.map(|level| (level, 0));
-        (0..).zip(index.count_by_kind(&included)).for_each(|(kind, count)| levels[index.kinds.facts(kind).level as usize].1 += count);
-        let span = Index::time_span(index.files.iter().filter(|file| file.included).flat_map(|file| index.blocks_of(file)));
-        let files = index.files.iter().map(|file| FileSummary { name: file.member.name.clone(), bytes: file.member.span.len(), lines: file.lines });
+        (0..)
+            .zip(index.count_by_kind(&included))
+            .for_each(|(kind, count)| levels[index.kinds.facts(kind).level as usize].1 += count);
+        let span =
+            Index::time_span(index.files.iter().filter(|file| file.included).flat_map(|file| index.blocks_of(file)));
+        let files = index.files.iter().map(|file| FileSummary {
+            name: file.member.name.clone(),
+            bytes: file.member.span.len(),
+            lines: file.lines,
+        });
         Summary {
             files: files.collect(),
             records: included.len() as u32,

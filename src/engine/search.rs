@@ -30,7 +30,13 @@ impl<H: Host> Engine<H> {
     }
 
     /// Reads until `plan` is sure of all of `among`, starting at the record `near`. `progress` hears the share done.
-    pub(super) async fn settle(&self, plan: &Plan, among: &Records, near: RecordId, progress: impl Fn(f32)) -> Result<(), Failure> {
+    pub(super) async fn settle(
+        &self,
+        plan: &Plan,
+        among: &Records,
+        near: RecordId,
+        progress: impl Fn(f32),
+    ) -> Result<(), Failure> {
         let (leaves, blocks) = {
             let state = self.state();
             let bounds = state.bounds(plan, among);
@@ -38,7 +44,10 @@ impl<H: Host> Engine<H> {
             let mut leaves: Vec<Rc<Leaf>> = Vec::new();
             for (leaf, _) in plan.terms() {
                 let is_indexed = leaf.matcher.is_indexed();
-                if !is_indexed && !doubtful.is_subset(&leaf.known.borrow()) && !leaves.iter().any(|other| Rc::ptr_eq(other, leaf)) {
+                if !is_indexed
+                    && !doubtful.is_subset(&leaf.known.borrow())
+                    && !leaves.iter().any(|other| Rc::ptr_eq(other, leaf))
+                {
                     leaves.push(leaf.clone());
                 }
             }
@@ -50,7 +59,10 @@ impl<H: Host> Engine<H> {
         let task = |_: &State, _: &[usize]| Task::Search(leaves.iter().map(|leaf| leaf.term.clone()).collect());
         self.visit_blocks(&blocks, task, progress, |state, blocks, output| {
             let Output::Hits(hits) = output else { return Err(changed()) };
-            leaves.iter().enumerate().for_each(|(term, leaf)| state.learn(leaf, blocks, hits.iter().map(|of_block| &of_block[term])));
+            leaves
+                .iter()
+                .enumerate()
+                .for_each(|(term, leaf)| state.learn(leaf, blocks, hits.iter().map(|of_block| &of_block[term])));
             Ok(())
         })
         .await
@@ -65,7 +77,8 @@ impl<H: Host> Engine<H> {
         mut take: impl FnMut(&State, &[usize], Output) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         let (epoch, workers) = (self.state().epoch, self.host.workers());
-        let [least, most] = [self.tuning.small_job / 2, self.tuning.large_job].map(|bytes| (bytes as usize / self.tuning.block).max(1));
+        let [least, most] =
+            [self.tuning.small_job / 2, self.tuning.large_job].map(|bytes| (bytes as usize / self.tuning.block).max(1));
         let (mut rest, mut jobs) = (blocks, Vec::new());
         while !rest.is_empty() {
             let size = (2 * (blocks.len() - rest.len())).min(rest.len() / (2 * workers)).clamp(least, most);
@@ -110,8 +123,12 @@ impl State {
         for (block, hits) in blocks.iter().map(|&block| &self.index.blocks[block]).zip(hits) {
             let (records, count) = (block.records(), block.kinds.count());
             match hits {
-                Hits::Records(hits) => found.extend(hits.iter().map(|at| records.start + at).filter(|hit| records.contains(hit))),
-                Hits::Lines(lines) => found.extend(records_of_lines(lines, count, |at| block.line_of(at)).map(|at| records.start + at)),
+                Hits::Records(hits) => {
+                    found.extend(hits.iter().map(|at| records.start + at).filter(|hit| records.contains(hit)))
+                }
+                Hits::Lines(lines) => {
+                    found.extend(records_of_lines(lines, count, |at| block.line_of(at)).map(|at| records.start + at))
+                }
             }
             known.insert_range(records);
         }

@@ -44,7 +44,9 @@ impl State {
 
     pub(super) fn plan_with_stats(&mut self, text: &str) -> Result<(Plan, Option<Stats>), Failure> {
         let query = query::parse(text)?;
-        let plan = query.filter.try_map(&mut |at| self.leaves.get(&at.term).map_err(|message| query::fault(at.at.clone(), message)))?;
+        let plan = query
+            .filter
+            .try_map(&mut |at| self.leaves.get(&at.term).map_err(|message| query::fault(at.at.clone(), message)))?;
         Ok((plan, query.stats))
     }
 
@@ -55,14 +57,18 @@ impl State {
 
     pub(super) fn bounds(&self, plan: &Plan, among: &Records) -> Bounds {
         match plan {
-            Expr::And(parts) => parts.iter().fold(Bounds { sure: among.clone(), possible: among.clone() }, |so_far, part| {
-                let next = self.bounds(part, &so_far.possible);
-                Bounds { sure: so_far.sure & next.sure, possible: next.possible }
-            }),
-            Expr::Or(parts) => parts.iter().fold(Bounds { sure: Records::new(), possible: Records::new() }, |so_far, part| {
-                let next = self.bounds(part, among);
-                Bounds { sure: so_far.sure | next.sure, possible: so_far.possible | next.possible }
-            }),
+            Expr::And(parts) => {
+                parts.iter().fold(Bounds { sure: among.clone(), possible: among.clone() }, |so_far, part| {
+                    let next = self.bounds(part, &so_far.possible);
+                    Bounds { sure: so_far.sure & next.sure, possible: next.possible }
+                })
+            }
+            Expr::Or(parts) => {
+                parts.iter().fold(Bounds { sure: Records::new(), possible: Records::new() }, |so_far, part| {
+                    let next = self.bounds(part, among);
+                    Bounds { sure: so_far.sure | next.sure, possible: so_far.possible | next.possible }
+                })
+            }
             Expr::Not(inner) => {
                 let inner = self.bounds(inner, among);
                 Bounds { sure: among - inner.possible, possible: among - inner.sure }
@@ -82,7 +88,8 @@ impl Leaves {
             Some(at) => self.0.remove(at),
             None => {
                 let wider = self.0.iter().filter(|leaf| is_narrower(term, &leaf.term));
-                let misses = wider.fold(Records::new(), |misses, leaf| misses | (&*leaf.known.borrow() - &*leaf.hits.borrow()));
+                let misses =
+                    wider.fold(Records::new(), |misses, leaf| misses | (&*leaf.known.borrow() - &*leaf.hits.borrow()));
                 let (matcher, (hits, grouping)) = (Matcher::new(term)?, Default::default());
                 Rc::new(Leaf { term: term.clone(), matcher, known: RefCell::new(misses), hits, grouping })
             }
@@ -97,7 +104,9 @@ impl Leaves {
 
 fn is_narrower(term: &Term, other: &Term) -> bool {
     match (term, other) {
-        (Term::Text(long), Term::Text(short)) => long.is_ascii() && long.to_ascii_lowercase().contains(&short.to_ascii_lowercase()),
+        (Term::Text(long), Term::Text(short)) => {
+            long.is_ascii() && long.to_ascii_lowercase().contains(&short.to_ascii_lowercase())
+        }
         _ => false,
     }
 }
@@ -112,7 +121,9 @@ impl Leaf {
         };
         let (mut known, mut hits) = (self.known.borrow_mut(), self.hits.borrow_mut());
         let kinds = &index.kinds;
-        if matches!(field, Some(Indexed::Pattern | Indexed::Finding)) && self.grouping.replace(kinds.grouping) != kinds.grouping {
+        if matches!(field, Some(Indexed::Pattern | Indexed::Finding))
+            && self.grouping.replace(kinds.grouping) != kinds.grouping
+        {
             (*known, *hits) = Default::default();
         }
         let mut open = among - &*known;
@@ -133,26 +144,30 @@ impl Leaf {
                         unclear.remove_range(block.records());
                     }
                 }
-                (inside & &open) | filter(index, &unclear, |entry| index.time(entry).is_some_and(|time| (*start..*end).contains(&time)))
+                (inside & &open)
+                    | filter(index, &unclear, |entry| {
+                        index.time(entry).is_some_and(|time| (*start..*end).contains(&time))
+                    })
             }
             (Matcher::Field { test: ValueTest::Between(start, end), .. }, _) => {
                 filter(index, &open, |entry| (*start..*end).contains(&entry.place().line.into()))
             }
-            (Matcher::Field { test, .. }, Some(Indexed::Time)) => {
-                filter(index, &open, |entry| index.time(entry).is_some_and(|time| test.passes(format_utc(time).as_bytes(), &mut buffer)))
-            }
+            (Matcher::Field { test, .. }, Some(Indexed::Time)) => filter(index, &open, |entry| {
+                index.time(entry).is_some_and(|time| test.passes(format_utc(time).as_bytes(), &mut buffer))
+            }),
             (Matcher::Field { test, .. }, Some(Indexed::Line)) => {
                 filter(index, &open, |entry| test.passes(entry.place().line.to_string().as_bytes(), &mut buffer))
             }
             (Matcher::Field { test, .. }, Some(Indexed::File)) => {
                 of_files(index, |file| test.passes(file.member.name.as_bytes(), &mut buffer)) & &open
             }
-            (Matcher::Field { test, .. }, Some(field)) => {
-                of_kinds(index, &open, |kind| kinds.value(kind, field).is_some_and(|value| test.passes(value.as_bytes(), &mut buffer)))
-            }
+            (Matcher::Field { test, .. }, Some(field)) => of_kinds(index, &open, |kind| {
+                kinds.value(kind, field).is_some_and(|value| test.passes(value.as_bytes(), &mut buffer))
+            }),
             (Matcher::Field { name, test, .. }, None) => {
                 open &= of_files(index, |file| file.field(name).is_some());
-                of_files(index, |file| file.field(name).is_some_and(|value| test.passes(value.as_bytes(), &mut buffer))) & &open
+                of_files(index, |file| file.field(name).is_some_and(|value| test.passes(value.as_bytes(), &mut buffer)))
+                    & &open
             }
             _ => of_kinds(index, &open, |kind| kinds.facts(kind).is_problem),
         };

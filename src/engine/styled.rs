@@ -15,7 +15,11 @@ pub fn style(line: &[u8], part: Range<usize>, finders: &[(TextFinder, MarkKind)]
     let around = part.start.saturating_sub(HIT_MARGIN)..line.len().min(part.end + HIT_MARGIN);
     let hits = finders.iter().flat_map(|(finder, kind)| {
         let hits = finder.hits(&line[around.clone()], MOST_MARKS).into_iter();
-        hits.map(|hit| Mark { from: (around.start + hit.start) as u32, to: (around.start + hit.end) as u32, kind: *kind })
+        hits.map(|hit| Mark {
+            from: (around.start + hit.start) as u32,
+            to: (around.start + hit.end) as u32,
+            kind: *kind,
+        })
     });
     let text = String::from_utf8_lossy(&line[part.clone()]).into_owned();
     // An invalid byte grows to the three of its replacement.

@@ -50,10 +50,17 @@ impl Reading<'_, '_> {
 
 impl<H: Host> Engine<H> {
     /// What `describe` says of each record, in their order. It also hears the record's place in `records`.
-    pub(super) async fn read_records<T>(&self, records: &[RecordId], mut describe: impl FnMut(usize, Reading) -> T) -> Result<Vec<T>, Failure> {
+    pub(super) async fn read_records<T>(
+        &self,
+        records: &[RecordId],
+        mut describe: impl FnMut(usize, Reading) -> T,
+    ) -> Result<Vec<T>, Failure> {
         let epoch = self.state().epoch;
         let mut by_block = BTreeMap::<usize, Vec<usize>>::new();
-        records.iter().enumerate().for_each(|(at, &record)| by_block.entry(self.state().index.block_of(record)).or_default().push(at));
+        records
+            .iter()
+            .enumerate()
+            .for_each(|(at, &record)| by_block.entry(self.state().index.block_of(record)).or_default().push(at));
         let by_block: Vec<_> = by_block.into_iter().collect();
         let mut results: Vec<Option<T>> = records.iter().map(|_| None).collect();
         let mut arena = Bump::new();
@@ -82,7 +89,11 @@ impl<H: Host> Engine<H> {
         Ok(results.into_iter().flatten().collect())
     }
 
-    pub(super) async fn read_record<T>(&self, place: Place, mut describe: impl FnMut(Reading) -> T) -> Result<T, Failure> {
+    pub(super) async fn read_record<T>(
+        &self,
+        place: Place,
+        mut describe: impl FnMut(Reading) -> T,
+    ) -> Result<T, Failure> {
         self.until_current(async || {
             let missing = || Failure::invalid(format!("There is no line {}.", place.line));
             let record = self.state().index.record_at(place).ok_or_else(missing)?;
@@ -92,7 +103,10 @@ impl<H: Host> Engine<H> {
     }
 
     /// Asks again where an append or a new reading took the records away in the middle of an answer.
-    pub(super) async fn until_current<T>(&self, mut answer: impl AsyncFnMut() -> Result<T, Failure>) -> Result<T, Failure> {
+    pub(super) async fn until_current<T>(
+        &self,
+        mut answer: impl AsyncFnMut() -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
         let opening = self.state().opening;
         loop {
             let revision = self.state().revision;

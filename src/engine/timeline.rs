@@ -13,7 +13,8 @@ impl State {
         let mut timeline = Timeline { track: self.track(track_cells.min(MOST_CELLS)), ..Timeline::default() };
         let Some((first, last)) = self.main_span(&self.view.matched).filter(|_| buckets > 0) else { return timeline };
         let count = |step: Micros| last.div_euclid(step) - first.div_euclid(step) + 1;
-        let step = round_steps().find(|&step| count(step) <= buckets.clamp(2, MOST_BUCKETS).into()).unwrap_or(DAY << 20);
+        let step =
+            round_steps().find(|&step| count(step) <= buckets.clamp(2, MOST_BUCKETS).into()).unwrap_or(DAY << 20);
         (timeline.start, timeline.step) = (first - first.rem_euclid(step), step);
         timeline.buckets = vec![Bucket::default(); count(step) as usize];
         let (start, end) = (timeline.start, timeline.start + step * count(step));
@@ -53,13 +54,21 @@ impl State {
             let last = shown.nth((row - passed - 1) as usize).unwrap_or(u32::MAX - 1);
             let positions = std::mem::replace(&mut start, last + 1)..=last;
             passed = row;
-            TrackCell { problem: problems.range(positions.clone()).next().is_some(), hit: view.hits.range(positions).next().is_some() }
+            TrackCell {
+                problem: problems.range(positions.clone()).next().is_some(),
+                hit: view.hits.range(positions).next().is_some(),
+            }
         };
         (0..cells).map(cell).collect()
     }
 }
 
-fn note_stray(strays: &mut Option<Strays>, time: Micros, nearer: fn(Micros, Micros) -> Micros, query: impl FnOnce() -> String) {
+fn note_stray(
+    strays: &mut Option<Strays>,
+    time: Micros,
+    nearer: fn(Micros, Micros) -> Micros,
+    query: impl FnOnce() -> String,
+) {
     let strays = strays.get_or_insert_with(|| Strays { count: 0, nearest: time, query: query() });
     (strays.count, strays.nearest) = (strays.count + 1, nearer(strays.nearest, time));
 }

@@ -46,7 +46,10 @@ impl View {
     }
 
     pub fn reset(&mut self) {
-        *self = Self { status: ViewStatus { generation: self.status.generation + 1, ..ViewStatus::default() }, ..Self::default() };
+        *self = Self {
+            status: ViewStatus { generation: self.status.generation + 1, ..ViewStatus::default() },
+            ..Self::default()
+        };
     }
 
     /// The filters besides the query box.
@@ -123,13 +126,16 @@ impl State {
     /// Leaves the view as it was if any part of `spec` is at fault.
     fn apply(&mut self, spec: ViewSpec) -> Result<(), Failure> {
         let query = self.plan(&spec.query)?;
-        let mut outside_box = |text: &String| self.plan(text).map_err(|failure| Failure::invalid(format!("{text}: {failure}")));
+        let mut outside_box =
+            |text: &String| self.plan(text).map_err(|failure| Failure::invalid(format!("{text}: {failure}")));
         let filters = Expr::And(spec.filters.iter().map(&mut outside_box).collect::<Result<_, _>>()?);
         let pinned = spec.pinned.iter().map(&mut outside_box).collect::<Result<Vec<_>, _>>()?;
         let levels: Vec<String> = spec.levels.iter().map(|level| format!("level={}", level.name())).collect();
         let problems = if spec.problems_only { "is:problem" } else { "" };
         let levels = Expr::And(vec![self.plan(&levels.join(" OR "))?, self.plan(problems)?]);
-        let marked = [(&query, MarkKind::Hit), (&filters, MarkKind::Hit)].into_iter().chain(pinned.iter().zip((0..=u8::MAX).map(MarkKind::Pinned)));
+        let marked = [(&query, MarkKind::Hit), (&filters, MarkKind::Hit)]
+            .into_iter()
+            .chain(pinned.iter().zip((0..=u8::MAX).map(MarkKind::Pinned)));
         self.view.finders = marked
             .flat_map(|(plan, kind)| {
                 let wanted = plan.terms().into_iter().filter(|(_, is_wanted)| *is_wanted);
@@ -168,7 +174,11 @@ impl State {
         for (kind, count) in (0..).zip(self.index.count_by_kind(before_chips)) {
             let facts = self.index.kinds.facts(kind);
             levels[facts.level as usize] += if facts.is_problem || !spec.problems_only { count } else { 0 };
-            problems += if facts.is_problem && (spec.levels.is_empty() || spec.levels.contains(&facts.level)) { count } else { 0 };
+            problems += if facts.is_problem && (spec.levels.is_empty() || spec.levels.contains(&facts.level)) {
+                count
+            } else {
+                0
+            };
         }
 
         let order = self.view.order();
@@ -186,7 +196,8 @@ impl State {
             partial: is_partial && view.status.searching.is_none() && self.loading.is_none(),
             ..view.status.clone()
         };
-        (view.matched, view.passing, view.shown, view.hits, view.long_gap) = (matched, passing, shown, hits, OnceCell::new());
+        (view.matched, view.passing, view.shown, view.hits, view.long_gap) =
+            (matched, passing, shown, hits, OnceCell::new());
         self.revision += 1;
     }
 

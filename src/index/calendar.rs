@@ -104,7 +104,9 @@ impl Calendar {
                     continue;
                 }
                 (Dating::Full, _) => *wall,
-                (Dating::NoYear, Some((written, resolved))) if (written..written + DAY).contains(wall) => *wall - written + resolved,
+                (Dating::NoYear, Some((written, resolved))) if (written..written + DAY).contains(wall) => {
+                    *wall - written + resolved
+                }
                 (Dating::NoYear, _) => self.turn_to(*wall, &mut position),
                 (Dating::NoDate, _) => self.on_likely_day(*wall, position.wall),
             };
@@ -151,7 +153,8 @@ impl Calendar {
     fn year_in_text(&self) -> Option<(i16, u32)> {
         let mut votes = BTreeMap::<i16, (u32, u32)>::new();
         for &(new_years, month, day) in &self.days {
-            for (&(year, ..), &(count, line)) in self.dates.iter().filter(|(date, _)| (date.1, date.2) == (month, day)) {
+            for (&(year, ..), &(count, line)) in self.dates.iter().filter(|(date, _)| (date.1, date.2) == (month, day))
+            {
                 let vote = votes.entry(year - new_years).or_insert((0, line));
                 *vote = (vote.0 + count, vote.1.min(line));
             }
@@ -180,7 +183,8 @@ impl Calendar {
 
     /// The guesses and their evidence, for the page.
     pub fn describe(&self) -> String {
-        let source = |line: u32| if line == 0 { "the file's name".to_owned() } else { format!("a date on line {line}") };
+        let source =
+            |line: u32| if line == 0 { "the file's name".to_owned() } else { format!("a date on line {line}") };
         let year = match (self.wishes.year, self.year_in_text()) {
             _ if self.lacks_date => "day guessed from the file's date".to_owned(),
             _ if self.days.is_empty() => String::new(),
@@ -195,9 +199,17 @@ impl Calendar {
             (None, None) => "no zone written, so UTC is assumed".to_owned(),
         };
         let shift = self.wishes.shift as f64 / SECOND as f64;
-        let shift = if shift == 0.0 { String::new() } else { format!("clock moved by {}", crate::parse::value::format_duration(shift)) };
+        let shift = if shift == 0.0 {
+            String::new()
+        } else {
+            format!("clock moved by {}", crate::parse::value::format_duration(shift))
+        };
         let guesses: Vec<String> = [year, zone, shift].into_iter().filter(|part| !part.is_empty()).collect();
-        if guesses.is_empty() && self.has_times { "year and zone taken from the timestamps".to_owned() } else { guesses.join("; ") }
+        if guesses.is_empty() && self.has_times {
+            "year and zone taken from the timestamps".to_owned()
+        } else {
+            guesses.join("; ")
+        }
     }
 }
 

@@ -7,11 +7,11 @@ use roaring::RoaringBitmap;
 use super::calendar::Calendar;
 use super::origin;
 use crate::api::{BlobId, ClockOverride, Content, Warning, WarningKind};
+use crate::engine::Member;
 use crate::parse::Profile;
 use crate::parse::format::FORMATS;
 use crate::query::names::Name;
 use crate::scan::FileReading;
-use crate::engine::Member;
 
 pub struct File {
     pub member: Member,
@@ -114,10 +114,17 @@ impl File {
     /// Such as `klog inside CRI, wraps at 167 columns joined`.
     pub fn describe_reading(&self) -> String {
         let weight = |(layout, count): &(&(u8, u32, bool), &i64)| if layout.0 == 0 { **count } else { **count * 20 };
-        let Some((&(format, envelopes, quoted), _)) = self.layouts.iter().max_by_key(weight) else { return String::new() };
+        let Some((&(format, envelopes, quoted), _)) = self.layouts.iter().max_by_key(weight) else {
+            return String::new();
+        };
         let envelopes = crate::parse::envelope::EnvelopeSet(envelopes).names();
-        let layers: Vec<&str> = [FORMATS[usize::from(format)].name].into_iter().chain(envelopes).chain(quoted.then_some("“>” quoting")).collect();
+        let layers: Vec<&str> = [FORMATS[usize::from(format)].name]
+            .into_iter()
+            .chain(envelopes)
+            .chain(quoted.then_some("“>” quoting"))
+            .collect();
         let wrap = self.profile.as_ref().and_then(|profile| profile.wrap.as_ref());
-        layers.join(" inside ") + &wrap.map_or(String::new(), |wrap| format!(", lines wrapped at {} columns rejoined", wrap.width))
+        layers.join(" inside ")
+            + &wrap.map_or(String::new(), |wrap| format!(", lines wrapped at {} columns rejoined", wrap.width))
     }
 }

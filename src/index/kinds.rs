@@ -133,7 +133,12 @@ impl Kinds {
                 (count > 0).then(|| {
                     let at = *known.entry((&kind.shape, &kind.caller)).or_insert(specimens.len());
                     if at == specimens.len() {
-                        specimens.push(Specimen { shape: &kind.shape, example: &kind.example, caller: &kind.caller, count: 0 });
+                        specimens.push(Specimen {
+                            shape: &kind.shape,
+                            example: &kind.example,
+                            caller: &kind.caller,
+                            count: 0,
+                        });
                     }
                     specimens[at].count += count;
                     at
@@ -159,7 +164,8 @@ impl Kinds {
     }
 
     pub fn finder(&self, kind: u32) -> Option<Finder> {
-        let unknown_error = || self.facts(kind).is_problem.then(|| Finder::Pattern(self.patterns().of_kind[kind as usize]));
+        let unknown_error =
+            || self.facts(kind).is_problem.then(|| Finder::Pattern(self.patterns().of_kind[kind as usize]));
         self.get(kind).traits.rule.map(Finder::Rule).or_else(unknown_error)
     }
 

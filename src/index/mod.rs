@@ -17,8 +17,8 @@ pub use kinds::{Finder, Kinds, MAX_KINDS};
 pub use order::{Order, bitmap_of};
 pub use origin::short_names;
 
-use crate::engine::Member;
 use crate::api::{BlobId, FileId, Micros, Place};
+use crate::engine::Member;
 use crate::scan::{IndexedStretch, Kind, Packed, Span};
 
 pub type RecordId = u32;
@@ -65,9 +65,12 @@ impl Index {
             (Packed::new(&kinds), Packed::new(&times), span)
         };
         // The year is guessed from the days that the first stretch covers, so these are gone through beforehand.
-        if file.profile.replace(stretch.profile).is_none() && stretch.sightings.iter().any(|sighting| {
-            self.kinds.facts(job_kinds.global[sighting.kind as usize]).clock.is_partial()
-        }) {
+        if file.profile.replace(stretch.profile).is_none()
+            && stretch
+                .sightings
+                .iter()
+                .any(|sighting| self.kinds.facts(job_kinds.global[sighting.kind as usize]).clock.is_partial())
+        {
             stretch.blocks.iter().for_each(|raw| drop(resolve(file, raw, &self.kinds)));
             file.calendar.restart();
         }

@@ -29,11 +29,14 @@ impl Order {
         let mut records = Vec::with_capacity(files.iter().map(|file| file.records as usize).sum());
         for file in files {
             // Untimed records at a file's start go with its first time; a file with no times goes first.
-            let mut earlier = index.blocks_of(file).find(|block| block.time_span.is_some()).map(|block| block.times.get(0));
+            let mut earlier =
+                index.blocks_of(file).find(|block| block.time_span.is_some()).map(|block| block.times.get(0));
             for block in index.blocks_of(file) {
                 earlier = earlier.filter(|_| block.time_span.is_none());
                 records.extend(block.records());
-                block.entries().for_each(|entry| times[entry.record() as usize] = earlier.unwrap_or(entry.nearest_time()));
+                block
+                    .entries()
+                    .for_each(|entry| times[entry.record() as usize] = earlier.unwrap_or(entry.nearest_time()));
             }
         }
         records.sort_by_key(|&record| times[record as usize]);
@@ -68,7 +71,10 @@ impl Order {
 
     pub fn positions(&self, records: &Records) -> RoaringBitmap {
         match &self.shuffle {
-            Some(_) => bitmap_of(0..self.all.len() as u32, records.iter().filter_map(|record| Some((self.position_of(record)?, true)))),
+            Some(_) => bitmap_of(
+                0..self.all.len() as u32,
+                records.iter().filter_map(|record| Some((self.position_of(record)?, true))),
+            ),
             None => records & &self.all,
         }
     }

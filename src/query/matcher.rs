@@ -84,7 +84,9 @@ impl ValueTest {
             level.ok_or_else(|| format!("“{word}” is no level. Use trace, debug, info, warn, error, fatal or none."))
         };
         let indexed = name.indexed();
-        if let (Some(field @ (Indexed::Time | Indexed::Line)), Test::Equals(value) | Test::Compare(_, value)) = (indexed, test) {
+        if let (Some(field @ (Indexed::Time | Indexed::Line)), Test::Equals(value) | Test::Compare(_, value)) =
+            (indexed, test)
+        {
             let (start, length) = match field {
                 Indexed::Time => parse_time(value).ok_or("Write a time such as 2024-03-09T14:05:07Z.")?,
                 _ => (value.parse::<u32>().map_err(|_| "A line is a whole number.")?.into(), 1),
@@ -108,7 +110,10 @@ impl ValueTest {
             (_, Test::Matches(source)) => Self::Holds(TextFinder::regex(source)?),
             (_, Test::Compare(comparison, bound)) => {
                 let quantity = parse_quantity(bound.as_bytes());
-                Self::Quantity(*comparison, quantity.ok_or_else(|| format!("“{bound}” is no number, nor a duration such as 1.5s."))?)
+                Self::Quantity(
+                    *comparison,
+                    quantity.ok_or_else(|| format!("“{bound}” is no number, nor a duration such as 1.5s."))?,
+                )
             }
         })
     }
@@ -118,8 +123,12 @@ impl ValueTest {
             Self::Exists => true,
             Self::Equals(wanted) => value == wanted,
             Self::Holds(finder) => finder.is_in(value, buffer),
-            Self::Quantity(comparison, bound) => parse_quantity(value).is_some_and(|value| comparison.holds(value, *bound)),
-            Self::Level(comparison, bound) => level::from_word(value).is_some_and(|level| comparison.holds(level, *bound)),
+            Self::Quantity(comparison, bound) => {
+                parse_quantity(value).is_some_and(|value| comparison.holds(value, *bound))
+            }
+            Self::Level(comparison, bound) => {
+                level::from_word(value).is_some_and(|level| comparison.holds(level, *bound))
+            }
             Self::Between(..) => false,
         }
     }
@@ -127,7 +136,8 @@ impl ValueTest {
 
 /// A date or a time on a date, UTC unless it names a zone, with the length of its last written unit.
 pub fn parse_time(text: &str) -> Option<(Micros, Micros)> {
-    let (local, zone) = text.split_at(text.get(11..).and_then(|rest| rest.find(['Z', '+', '-'])).map_or(text.len(), |at| at + 11));
+    let (local, zone) =
+        text.split_at(text.get(11..).and_then(|rest| rest.find(['Z', '+', '-'])).map_or(text.len(), |at| at + 11));
     let (filler, length) = match local.len() {
         10 => ("T00:00:00", DAY),
         16 => (":00", MINUTE),
@@ -152,7 +162,15 @@ pub struct Candidate<'p, 'a> {
 
 impl<'p, 'a> Candidate<'p, 'a> {
     pub fn new(parsed: &'p Parsed<'a>, file_fields: &'a [(String, String)]) -> Self {
-        Self { parsed, record: None, file_fields, text: None, fields: Vec::new(), has_fields: false, buffer: Vec::new() }
+        Self {
+            parsed,
+            record: None,
+            file_fields,
+            text: None,
+            fields: Vec::new(),
+            has_fields: false,
+            buffer: Vec::new(),
+        }
     }
 
     pub fn at(&mut self, record: &'p Record<'a>) -> &mut Self {
@@ -168,7 +186,11 @@ impl<'p, 'a> Candidate<'p, 'a> {
     pub fn fields(&mut self) -> &[Field<'a>] {
         if let Some(record) = self.record.filter(|_| !self.has_fields) {
             self.parsed.read_fields(record, &mut self.fields);
-            let of_file = |(name, value): &'a (String, String)| Field { name: name.as_bytes(), value: value.as_bytes(), own: false };
+            let of_file = |(name, value): &'a (String, String)| Field {
+                name: name.as_bytes(),
+                value: value.as_bytes(),
+                own: false,
+            };
             self.fields.extend(self.file_fields.iter().map(of_file));
             self.has_fields = true;
         }

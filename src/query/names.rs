@@ -34,7 +34,19 @@ pub const INDEXED: [(&str, Indexed); 9] = [
 
 /// Set by any format that has them, the most telling first. A record that has none falls back to its own key.
 pub const COMMON: [&str; 13] = [
-    "method", "path", "status", "latency", "client", "agent", "namespace", "pod", "container", "host", "unit", "pid", "stream",
+    "method",
+    "path",
+    "status",
+    "latency",
+    "client",
+    "agent",
+    "namespace",
+    "pod",
+    "container",
+    "host",
+    "unit",
+    "pid",
+    "stream",
 ];
 /// Their values are worked out, and need not stand in the text.
 const COMPUTED: [&str; 3] = ["latency", "duration", "watch"];
@@ -78,7 +90,8 @@ impl Name {
     /// The shortest name that gives `field` among a record's `fields`.
     pub fn of(field: &Field, fields: &[Field]) -> Self {
         let plain = Self { key: String::from_utf8_lossy(field.name).into_owned(), own: false };
-        let is_shadowed = plain.indexed().is_some() || fields.iter().any(|other| !other.own && other.name == field.name);
+        let is_shadowed =
+            plain.indexed().is_some() || fields.iter().any(|other| !other.own && other.name == field.name);
         Self { own: field.own && (is_shadowed || !is_bare_name(&plain.key)), ..plain }
     }
 }

@@ -19,7 +19,10 @@ pub enum TextFinder {
 
 impl TextFinder {
     pub fn phrase(phrase: &str) -> Result<Self, String> {
-        if phrase.chars().all(|character| character.is_ascii() || !(character.is_lowercase() || character.is_uppercase())) {
+        if phrase
+            .chars()
+            .all(|character| character.is_ascii() || !(character.is_lowercase() || character.is_uppercase()))
+        {
             return Ok(Self::Folded(Box::new(Finder::new(&phrase.to_ascii_lowercase()).into_owned())));
         }
         compile_regex(&regex::escape(phrase), true).map(Self::Letters)
@@ -50,13 +53,14 @@ impl TextFinder {
     pub fn hits(&self, text: &[u8], most: usize) -> Vec<Range<usize>> {
         match self {
             Self::Folded(finder) if finder.needle().is_empty() => Vec::new(),
-            Self::Folded(finder) => {
-                finder.find_iter(&text.to_ascii_lowercase()).map(|at| at..at + finder.needle().len()).take(most).collect()
-            }
+            Self::Folded(finder) => finder
+                .find_iter(&text.to_ascii_lowercase())
+                .map(|at| at..at + finder.needle().len())
+                .take(most)
+                .collect(),
             Self::Letters(regex) | Self::Regex(regex) => {
                 regex.find_iter(text).map(|hit| hit.range()).filter(|hit| !hit.is_empty()).take(most).collect()
             }
         }
     }
 }
-

@@ -33,7 +33,13 @@ struct Progress {
 
 impl Indexer {
     pub fn new(stretches: Vec<Stretch>, block_bytes: usize) -> Self {
-        Self { waiting: stretches.into_iter(), block_bytes, current: None, kinds: KindTable::default(), done: Vec::new() }
+        Self {
+            waiting: stretches.into_iter(),
+            block_bytes,
+            current: None,
+            kinds: KindTable::default(),
+            done: Vec::new(),
+        }
     }
 
     pub fn is_done(&self) -> bool {
@@ -76,7 +82,8 @@ impl Indexer {
         };
         (is_all || available.len() >= progress.window).then_some(())?;
         let window = &available[..available.len().min(progress.window)];
-        let Some((parsed, cut, ending)) = progress.next_block(window, window.len() as u64 == left, &grammar, arena) else {
+        let Some((parsed, cut, ending)) = progress.next_block(window, window.len() as u64 == left, &grammar, arena)
+        else {
             return Some(0);
         };
         if progress.position < progress.stretch.from {
@@ -84,8 +91,10 @@ impl Indexer {
         } else {
             let layout = Layout { ending, fidelity: parsed.fidelity(), interleaved: parsed.is_interleaved() };
             let records = &parsed.records[..cut.records];
-            let (kinds, walls) = self.kinds.columns(&parsed, records, &mut tools.rules, progress.lines, &mut progress.result.sightings);
-            let extra_lines: Vec<i64> = (0..).zip(records).map(|(at, record)| i64::from(record.first_line()) - at).collect();
+            let (kinds, walls) =
+                self.kinds.columns(&parsed, records, &mut tools.rules, progress.lines, &mut progress.result.sightings);
+            let extra_lines: Vec<i64> =
+                (0..).zip(records).map(|(at, record)| i64::from(record.first_line()) - at).collect();
             progress.lines += cut.lines;
             progress.result.blocks.push(RawBlock {
                 length: cut.offset as u32,

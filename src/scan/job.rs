@@ -39,7 +39,9 @@ impl Job {
             Work::Index { stretches, .. } => stretches.iter().map(|stretch| stretch.span).collect(),
             Work::Visit { blocks, .. } => {
                 let mut spans: Vec<Span> = blocks.iter().map(|block| block.span).collect();
-                spans.dedup_by(|next, span| ((span.blob, span.end) == (next.blob, next.start)).then(|| span.end = next.end).is_some());
+                spans.dedup_by(|next, span| {
+                    ((span.blob, span.end) == (next.blob, next.start)).then(|| span.end = next.end).is_some()
+                });
                 spans
             }
         }
@@ -201,7 +203,8 @@ impl Traits {
     pub fn key(&self) -> u64 {
         let Clock { dating, offset, zoned } = self.clock;
         let flags = self.level as u64 | (dating as u64) << 3 | u64::from(zoned) << 5 | u64::from(self.quoted) << 6;
-        let packed = flags | u64::from(self.format) << 8 | u64::from(offset as u16) << 16 | u64::from(self.envelopes.0) << 32;
+        let packed =
+            flags | u64::from(self.format) << 8 | u64::from(offset as u16) << 16 | u64::from(self.envelopes.0) << 32;
         match (self.rule, self.stack) {
             (None, 0) => packed,
             (rule, stack) => crate::hash::mix(crate::hash::mix(packed, stack), rule.map_or(u64::MAX, u64::from)),

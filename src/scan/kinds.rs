@@ -66,7 +66,8 @@ impl KindTable {
             let mut subject = &b""[..];
             if !(record.is_one_piece() && header.detail.is_empty() && rules.is_shut(gate)) {
                 let verdict = rules.judge(gate, parsed, record, candidate.at(record));
-                (traits.rule, subject) = verdict.map_or((None, subject), |verdict| (Some(verdict.rule), verdict.subject));
+                (traits.rule, subject) =
+                    verdict.map_or((None, subject), |verdict| (Some(verdict.rule), verdict.subject));
                 traits.stack = stack_hash(parsed, record);
                 if traits.rule.is_some() || traits.stack != 0 {
                     key = hash_bytes(mix(site, traits.key()), subject);

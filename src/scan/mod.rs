@@ -110,10 +110,18 @@ impl Scanner {
                 !indexer.is_done()
             }
             Running::Visit { blocks, files, visitor } => {
-                while let Some(block) = blocks.as_slice().first().filter(|b| b.span.len() as usize <= self.end - self.start) {
+                while let Some(block) =
+                    blocks.as_slice().first().filter(|b| b.span.len() as usize <= self.end - self.start)
+                {
                     let bytes = &self.buffer[self.start..][..block.span.len() as usize];
                     let file = &files[block.file as usize];
-                    let text = BlockText { bytes, block, file, grammar: &tools.grammar.with(file.profile.clone()), arena: &self.arena };
+                    let text = BlockText {
+                        bytes,
+                        block,
+                        file,
+                        grammar: &tools.grammar.with(file.profile.clone()),
+                        arena: &self.arena,
+                    };
                     match visitor {
                         Visitor::Search(search) => search.visit(&text),
                     }

@@ -37,7 +37,8 @@ impl Search {
         let mut parsed = None;
         let layout = text.block.layout;
         let hits = self.terms.iter().map(|Plan { matcher, sieve }| {
-            let is_of_file = matches!(matcher, Matcher::Field { name, .. } if text.file.fields.iter().any(|f| f.0 == name.key));
+            let is_of_file =
+                matches!(matcher, Matcher::Field { name, .. } if text.file.fields.iter().any(|f| f.0 == name.key));
             let sieve = sieve.as_ref().filter(|sieve| !is_of_file && sieve.works_on(text));
             match sieve.map(|sieve| (sieve.lines(text.bytes, &mut self.buffer), sieve.is_exact)) {
                 Some((lines, is_exact)) if lines.is_empty() || (is_exact && !layout.interleaved) => Hits::Lines(lines),
@@ -78,7 +79,8 @@ pub fn records_of_lines(lines: &[u32], count: usize, first_line: impl Fn(usize) 
 
 impl Sieve {
     fn of(term: &Term, matcher: &Matcher) -> Option<Self> {
-        let tolerance = |text: &str| if text.chars().all(is_never_escaped) { Fidelity::Unescaped } else { Fidelity::Verbatim };
+        let tolerance =
+            |text: &str| if text.chars().all(is_never_escaped) { Fidelity::Unescaped } else { Fidelity::Verbatim };
         match term {
             Term::Text(phrase) if !phrase.is_empty() && !phrase.contains(char::is_control) => {
                 Some(Self { finder: matcher.finder()?.clone(), tolerates: tolerance(phrase), is_exact: true })
@@ -91,9 +93,15 @@ impl Sieve {
                 let value = if let Test::Equals(value) | Test::Contains(value) = test { value.as_str() } else { "" };
                 // Nested keys are written apart, and the shared names not at all.
                 let key = if name.own || !name.is_exact() { name.key.as_str() } else { "" };
-                let runs = key.split(|c| c == '.' || !is_never_escaped(c)).chain(value.split(|c| c == ' ' || !is_never_escaped(c)));
+                let runs = key
+                    .split(|c| c == '.' || !is_never_escaped(c))
+                    .chain(value.split(|c| c == ' ' || !is_never_escaped(c)));
                 let longest = runs.max_by_key(|run| run.len()).filter(|run| !run.is_empty())?;
-                Some(Self { finder: TextFinder::phrase(longest).ok()?, tolerates: Fidelity::Unescaped, is_exact: false })
+                Some(Self {
+                    finder: TextFinder::phrase(longest).ok()?,
+                    tolerates: Fidelity::Unescaped,
+                    is_exact: false,
+                })
             }
             _ => None,
         }

@@ -32,10 +32,6 @@ impl Host for BrowserHost {
         serve::now()
     }
 
-    async fn pause(&self) {
-        serve::pause().await;
-    }
-
     async fn read(&self, span: Span) -> Result<Vec<u8>, Failure> {
         live::despite_appends(&self.store, &[span], async |_| self.store.piece(span)?.read().await)
             .await

@@ -1,0 +1,111 @@
+//! Opens logs in an engine, for all the tests of the core.
+#![allow(dead_code, reason = "each test file uses its own part")]
+
+use futures::executor::block_on;
+use logpane::api::*;
+use logpane::engine::{Engine, MemoryHost, Tuning};
+use serde::de::DeserializeOwned;
+
+/// 2025-06-01T00:00:00Z: when the files of the tests were last written.
+pub const MODIFIED: Micros = 1_748_736_000_000_000;
+
+pub struct Log(pub Engine<MemoryHost>);
+
+impl Log {
+    pub fn of(text: impl AsRef<[u8]>) -> Self {
+        Self::of_files(&[("test.log", text.as_ref())])
+    }
+
+    pub fn of_files(files: &[(&str, &[u8])]) -> Self {
+        Self::tuned(files, Tuning::default(), MemoryHost::default())
+    }
+
+    pub fn tuned(files: &[(&str, &[u8])], tuning: Tuning, host: MemoryHost) -> Self {
+        let inputs = files.iter().map(|(name, bytes)| host.input(name, bytes, MODIFIED)).collect();
+        let log = Self(Engine::with_tuning(host, tuning));
+        log.ask::<Summary>(Request::Open { inputs, replace: true });
+        log
+    }
+
+    /// A file of the folder of real logs beside the checkout. Says so where it is missing.
+    pub fn shared(path: &str) -> Option<Self> {
+        let bytes = std::fs::read(format!("{}/../shared/logs/{path}", env!("CARGO_MANIFEST_DIR")));
+        let bytes = bytes.inspect_err(|_| eprintln!("skipped: ../shared/logs/{path} is not there")).ok()?;
+        let (host, name) = (MemoryHost::default(), path.rsplit('/').next()?);
+        let inputs = vec![host.input(name, &bytes, 1_798_761_600_000_000)];
+        let log = Self(Engine::new(host));
+        log.ask::<Summary>(Request::Open { inputs, replace: true });
+        Some(log)
+    }
+
+    pub fn try_ask<T: DeserializeOwned>(&self, request: Request) -> Result<T, Failure> {
+        let reply = block_on(self.0.handle(request))?;
+        Ok(serde_json::from_value(serde_json::to_value(reply).unwrap()).unwrap())
+    }
+
+    #[track_caller]
+    pub fn ask<T: DeserializeOwned>(&self, request: Request) -> T {
+        self.try_ask(request).unwrap()
+    }
+
+    pub fn summary(&self) -> Summary {
+        self.ask(Request::Summary)
+    }
+
+    pub fn status(&self) -> Status {
+        self.0.host().status.borrow().clone()
+    }
+
+    #[track_caller]
+    pub fn records(&self, query: &str) -> Vec<LogRecord> {
+        self.ask::<Records>(Request::Records { query: query.to_owned(), offset: 0, limit: u32::MAX }).records
+    }
+
+    #[track_caller]
+    pub fn count(&self, query: &str) -> u32 {
+        self.ask::<Records>(Request::Records { query: query.to_owned(), offset: 0, limit: 0 }).total
+    }
+
+    /// The first line of each record that matches.
+    #[track_caller]
+    pub fn lines(&self, query: &str) -> Vec<u32> {
+        self.records(query).iter().map(|record| record.line).collect()
+    }
+
+    pub fn findings(&self) -> Vec<Finding> {
+        self.ask(Request::Findings(Scope::Query(String::new())))
+    }
+
+    pub fn patterns(&self) -> Vec<Pattern> {
+        self.ask::<Patterns>(Request::Patterns { scope: Scope::Query(String::new()), rarest_first: false, limit: None })
+            .patterns
+    }
+
+    #[track_caller]
+    pub fn view(&self, view: ViewSpec) -> ViewStatus {
+        self.ask(Request::SetView { view, near: None })
+    }
+
+    pub fn rows(&self) -> Rows {
+        self.ask(Request::Rows { at: Anchor::Row(0), before: 0, after: 2000 })
+    }
+
+    /// One line for each record: its lines, level and message.
+    pub fn outline(&self) -> String {
+        let describe = |record: LogRecord| {
+            let lines: Vec<_> = record
+                .lines
+                .iter()
+                .map(|&(from, to)| if from == to { format!("{from}") } else { format!("{from}-{to}") })
+                .collect();
+            let line = format!(
+                "{} {} {}",
+                lines.join(","),
+                record.level.unwrap_or_default().name(),
+                record.message.replace('\n', "⏎")
+            );
+            format!("{}\n", line.trim_end())
+        };
+        self.records("").into_iter().map(describe).collect()
+    }
+}
