@@ -17,6 +17,8 @@ use super::view::SentQueries;
 use crate::link::{Event, Link};
 
 const TOAST_MS: u32 = 3500;
+/// A search that ends this soon is shown only when done, so that typing does not blank the list at every key.
+const QUICK_SEARCH_MS: u32 = 120;
 
 /// Cheap to clone, and never changes itself: components get it from [`super::hooks::use_app`].
 #[derive(Clone)]
@@ -26,6 +28,7 @@ pub struct Store {
     pub link: Link,
     state: RefCell<State>,
     watchers: RefCell<Vec<Weak<Watcher>>>,
+    held_status: RefCell<Option<Status>>,
     pub(super) sent_queries: RefCell<SentQueries>,
 }
 
@@ -45,11 +48,12 @@ impl App {
             let link = Link::start(Callback::from(move |event| {
                 let Some(app) = store.upgrade().map(Self) else { return };
                 match event {
-                    Event::Status(status) => app.take_status(*status),
+                    Event::Status(status) => app.hear_status(*status),
                     Event::Crashed(failure) => app.report(failure),
                 }
             }));
-            Store { link, state: state.into(), watchers: RefCell::default(), sent_queries: RefCell::default() }
+            let (watchers, held_status, sent_queries) = Default::default();
+ Store { link, state: state.into(), watchers, held_status, sent_queries }
         }))
     }
 
@@ -136,6 +140,21 @@ impl App {
 
     pub fn close_dialog(&self) {
         self.update(|state| state.dialog = None);
+    }
+
+    fn hear_status(&self, status: Status) {
+        if status.view.searching.is_none() || status.loading.is_some() || self.state().is_busy() {
+            self.held_status.take();
+            self.take_status(status);
+        } else if self.held_status.replace(Some(status)).is_none() {
+            let app = self.clone();
+            spawn_local(async move {
+                TimeoutFuture::new(QUICK_SEARCH_MS).await;
+                if let Some(status) = app.held_status.take() {
+                    app.take_status(status);
+                }
+            });
+        }
     }
 
     fn take_status(&self, status: Status) {

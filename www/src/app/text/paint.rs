@@ -29,16 +29,15 @@ pub fn coloured(name: &str, value: &str) -> Html {
     html! { <span class={value_token(name, value).map(Token::class)}>{value}</span> }
 }
 
-/// An excerpt around the first hit that does not end within so many characters, unless an earlier one does.
+/// An excerpt around the first hit that lies beyond so many characters, and whose like does not show before them.
 pub fn hit_beyond(line: &Styled, characters: usize) -> Option<Styled> {
-    let hit = line.marks.iter().find(|mark| mark.kind == MarkKind::Hit)?;
-    let before = line.text.get(..hit.from as usize)?;
-    let lead = LEAD.min(characters / 4);
-    let hit_length = line.text.get(hit.from as usize..hit.to as usize)?.chars().count().min(characters / 2);
-    if before.chars().count() + hit_length + 1 < characters {
-        return None;
-    }
-    let start = before.char_indices().rev().nth(lead)?.0;
+    let edge = line.text.char_indices().nth(characters)?.0 as u32;
+    let hits = line.marks.iter().filter(|mark| mark.kind == MarkKind::Hit).take(MOST_MARKS);
+    // The start of a long hit is enough.
+    let (shown, beyond): (Vec<&Mark>, _) = hits.partition(|hit| hit.to.min(hit.from + edge / 2) < edge);
+    let text_of = |hit: &Mark| line.text.get(hit.from as usize..hit.to as usize).unwrap_or_default();
+    let hit = beyond.iter().find(|hit| !shown.iter().any(|other| text_of(other).eq_ignore_ascii_case(text_of(hit))))?;
+    let start = line.text.get(..hit.from as usize)?.char_indices().rev().nth(LEAD.min(characters / 4))?.0;
     let text: String = line.text[start..].chars().take(EXCERPT).collect();
     let inside = |offset: u32| offset.saturating_sub(start as u32).min(text.len() as u32);
     let marks = line.marks.iter().map(|mark| Mark { from: inside(mark.from), to: inside(mark.to), ..*mark });
