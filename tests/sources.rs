@@ -227,7 +227,7 @@ fn a_cut_compressed_file_keeps_its_start() {
         let opened = open(&packed[..packed.len() * 9 / 10]);
         let kept = &opened.texts[0];
         assert!(text.starts_with(kept) && kept.len() > text.len() * 2 / 3, "{name} kept {}", kept.len());
-        let expected = format!("in ends early, after {} bytes of text. What came before was kept.", kept.len());
+        let expected = format!("The file ends early, after {} bytes of text. What came before was kept.", kept.len());
         assert_eq!(opened.only_warning(WarningKind::Truncated), expected, "{name}");
     }
 }
@@ -240,7 +240,8 @@ fn a_cut_archive_names_the_member_that_ended_early() {
         let opened = open(&packed[..packed.len() / 2]);
         assert_eq!(opened.names, ["in/a.log", "in/b.log"], "{name}");
         assert!(opened.texts[0] == b"whole\n" && text.starts_with(&opened.texts[1]), "{name}");
-        assert!(opened.only_warning(WarningKind::Truncated).starts_with("in/b.log ends early"), "{name}");
+        assert!(opened.only_warning(WarningKind::Truncated).contains("ends early"), "{name}");
+        assert_eq!(opened.warnings[0].file, "in/b.log", "{name}");
     }
 }
 
@@ -249,7 +250,7 @@ fn a_tar_cut_between_members_says_after_which() {
     let opened = open(&tar(&[("a.log", b"1\n"), ("b.log", b"2\n")])[..1024]);
     assert_eq!(
         opened.only_warning(WarningKind::Truncated),
-        "in ends early, after in/a.log. What came before was kept."
+        "The file ends early, after in/a.log. What came before was kept."
     );
 }
 
@@ -261,7 +262,8 @@ fn a_damaged_member_keeps_its_text_and_spares_the_next() {
     for (name, archive) in ARCHIVES {
         let opened = open(&archive(&[("a.gz", &damaged), ("b.log", b"next\n")]));
         assert_eq!(opened.texts, [b"kept\n", b"next\n"], "{name}");
-        assert!(opened.only_warning(WarningKind::Truncated).starts_with("in/a.gz is damaged after 5 bytes"), "{name}");
+        assert!(opened.only_warning(WarningKind::Truncated).contains("is damaged after 5 bytes"), "{name}");
+        assert_eq!(opened.warnings[0].file, "in/a.gz", "{name}");
     }
 }
 
@@ -280,7 +282,8 @@ fn an_encrypted_member_is_named_and_passed_over() {
     let mut packed = zip(&[("secret.log", b"?"), ("b.log", b"next\n")], options(Stored));
     packed[6] |= 1;
     let opened = open(&packed);
-    assert_eq!(opened.only_warning(WarningKind::Limit), "in/secret.log was not read: it is encrypted.");
+    assert_eq!(opened.only_warning(WarningKind::Limit), "The file was not read: it is encrypted.");
+    assert_eq!(opened.warnings[0].file, "in/secret.log");
     assert_eq!(opened.names, ["in/b.log"]);
 }
 

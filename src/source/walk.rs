@@ -34,11 +34,11 @@ pub fn unpack(input: &Input, bytes: &mut dyn Read, sink: &mut dyn Sink, limits: 
     let mut contents = walk.contents;
     if contents.warnings.len() > MOST_WARNINGS {
         let more = contents.warnings.split_off(MOST_WARNINGS).len();
-        contents.warnings.push(warning(&input.name, WarningKind::Limit, &format!("has {more} more warnings.")));
+        contents.warnings.push(warning(&input.name, WarningKind::Limit, &format!("There are {more} more warnings.")));
     }
     if let Some(why) = why_stopped {
         let place = contents.files.last().map(|last| format!(" at byte {} of {}", last.len(), last.name));
-        let text = format!("was read in part: {why}. Reading stopped{}.", place.unwrap_or_default());
+        let text = format!("The file was read in part: {why}. Reading stopped{}.", place.unwrap_or_default());
         contents.warnings.push(warning(&input.name, WarningKind::Limit, &text));
     }
     if contents.files.is_empty() {
@@ -89,7 +89,8 @@ impl Walk<'_> {
         let (faults_before, files_before) = (self.faults, self.contents.files.len());
         let mut packing = Packing::of(stream.peek(HEAD_BYTES));
         if packing.is_some() && label.layers >= self.limits.layers {
-            let text = format!("is still packed after the limit of {} layers, and was left so.", self.limits.layers);
+            let text =
+                format!("The file is still packed after the limit of {} layers, and was left so.", self.limits.layers);
             self.warn_of_limit(&label.name, &text);
             packing = None;
         }
@@ -196,8 +197,8 @@ impl Walk<'_> {
             None => "before its first file".to_owned(),
         };
         let text = match error.kind() {
-            ErrorKind::UnexpectedEof => format!("ends early, {place}. What came before was kept."),
-            _ => format!("is damaged {place} ({error}). What came before was kept."),
+            ErrorKind::UnexpectedEof => format!("The file ends early, {place}. What came before was kept."),
+            _ => format!("The file is damaged {place} ({error}). What came before was kept."),
         };
         self.faults += 1;
         self.contents.warnings.push(warning(&label.name, WarningKind::Truncated, &text));
@@ -211,5 +212,5 @@ impl TextFile {
 }
 
 fn warning(file: &str, kind: WarningKind, text: &str) -> Warning {
-    Warning { file: file.to_owned(), kind, message: format!("{file} {text}") }
+    Warning { file: file.to_owned(), kind, message: text.to_owned() }
 }

@@ -29,7 +29,7 @@ pub fn read(walk: &mut Walk, archive: &Label, input: &mut Stream) -> io::Result<
         if !header.name.ends_with(b"/") {
             match content(&header, &mut body) {
                 Ok(mut content) => _ = walk.layer(&member, &mut content),
-                Err(reason) => walk.warn_of_limit(&member.name, &format!("was not read: {reason}.")),
+                Err(reason) => walk.warn_of_limit(&member.name, &format!("The file was not read: {reason}.")),
             }
         }
         match body.drain() {
