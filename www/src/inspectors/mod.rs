@@ -65,7 +65,7 @@ impl From<Inspection> for Section {
 
 fn same_stack(Counted { count, query, .. }: Counted, on_filter: Callback<String>) -> Html {
     if count < 2 {
-        return html! { <span>{"only in this record"}</span> };
+        return Html::default();
     }
     let onclick = move |_| on_filter.emit(query.clone());
     html! {

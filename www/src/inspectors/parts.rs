@@ -5,6 +5,8 @@ use std::ops::Range;
 use yew::prelude::*;
 
 use crate::app::format;
+use crate::app::hooks::{use_app, use_watch};
+use crate::app::prefs::Prefs;
 
 const PAGE: usize = 100;
 /// No piece of log text is drawn longer. The record's own text has all of it.
@@ -26,6 +28,16 @@ pub fn clip(text: &str) -> String {
 pub fn clip_to(text: &str, bytes: usize) -> String {
     let kept = &text[..text.floor_char_boundary(bytes)];
     if kept.len() < text.len() { format!("{kept}…") } else { kept.into() }
+}
+
+/// Gives the details pane most of the window, or its usual height again.
+#[component]
+pub fn Enlarge() -> Html {
+    let (app, height) = (use_app(), use_watch(|state| state.prefs.details_height));
+    let (usual, tall) = (Prefs::default().details_height, gloo::utils::body().client_height() * 2 / 3);
+    let (label, height) = if height < tall { ("Enlarge", tall) } else { ("Shrink", usual) };
+    let onclick = app.on(move |app, _| app.update(|state| state.prefs.details_height = height));
+    html! { if usual < tall { <button class="link" {onclick}>{label}</button> } }
 }
 
 #[derive(PartialEq, Properties)]

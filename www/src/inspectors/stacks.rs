@@ -6,7 +6,7 @@ use std::rc::Rc;
 use logpane::inspect::stack::{Frame, Language, Origin, Relation, Run, Stacks};
 use yew::prelude::*;
 
-use super::parts::{self, Fold, clip, paged};
+use super::parts::{self, Enlarge, Fold, clip, paged};
 use crate::app::format;
 
 pub fn section(stacks: &Rc<Stacks>, same_stack: Html) -> Html {
@@ -25,6 +25,7 @@ pub fn section(stacks: &Rc<Stacks>, same_stack: Html) -> Html {
         <>
             if is_dump { <span>{goroutines}{", "}{format::counted(stacks.stacks.len() as u64, "distinct stack")}</span> }
             {same_stack}
+            if is_dump { <Enlarge /> }
         </>
     };
     let (all, focus, root_cause) = (stacks.clone(), stacks.focus(), stacks.root_cause());
@@ -34,7 +35,7 @@ pub fn section(stacks: &Rc<Stacks>, same_stack: Html) -> Html {
             {paged(0..all.stacks.len(), move |index| stack(&all, index, index == focus, Some(index) == root_cause))}
         </>
     };
-    parts::section("stacks", title, summary, body)
+    parts::section(if is_dump { "dump" } else { "stacks" }, title, summary, body)
 }
 
 fn stack(all: &Rc<Stacks>, index: usize, open: bool, is_root_cause: bool) -> Html {

@@ -49,10 +49,15 @@ fn step(step: &Step, total: f64, is_longest: bool) -> Html {
 }
 
 fn amount(seconds: f64, total: f64) -> Html {
+    let share = match percent(seconds, total) {
+        ..1.0 => "<1%".into(),
+        99.0..100.0 => ">99%".into(),
+        share => format!("{share:.0}%"),
+    };
     html! {
         <>
             <span class="trace-time">{format::seconds(seconds)}</span>
-            <span class="trace-share">{format!("{:.0}%", percent(seconds, total))}</span>
+            <span class="trace-share">{share}</span>
         </>
     }
 }

@@ -7,12 +7,14 @@ use web_sys::{Element, HtmlElement, HtmlInputElement, ScrollIntoViewOptions, Scr
 use yew::prelude::*;
 
 use super::outline::{Action, Outline};
-use super::parts::{clip, clip_to};
+use super::parts::{Enlarge, clip, clip_to};
 use crate::app::format;
 use crate::app::hooks::use_app;
 
 /// Rows drawn at once: the page that holds the cursor.
 const PAGE: usize = 400;
+/// From this many nodes, a tree takes the place of the message.
+const LARGE_NODES: usize = 25;
 const PAGE_KEY_ROWS: isize = 10;
 const PREVIEW_ENTRIES: usize = 4;
 const PREVIEW_VALUE_BYTES: usize = 48;
@@ -64,7 +66,7 @@ pub fn Values(ValuesProps { tree }: &ValuesProps) -> Html {
         html! { <button class="link inspector-more" {onclick}>{format::counted(rows as u64, &format!("{word} row"))}</button> }
     };
     html! {
-        <section class="inspector inspect-values" aria-label="Values">
+        <section class={classes!("inspector", "inspect-values", is_large(tree).then_some("large"))} aria-label="Values">
             {toolbar(&outline, &act, &copy, &list)}
             <div class="inspector-body">
                 if let Some(limit) = &tree.limit { <p class="value-limit">{limit}</p> }
@@ -77,6 +79,10 @@ pub fn Values(ValuesProps { tree }: &ValuesProps) -> Html {
             </div>
         </section>
     }
+}
+
+fn is_large(tree: &Tree) -> bool {
+    tree.nodes.len() >= LARGE_NODES
 }
 
 #[hook]
@@ -124,7 +130,7 @@ fn toolbar(outline: &Outline, act: &Callback<Action>, copy: &Callback<()>, list:
         }
     };
     let count = if outline.needle.trim().is_empty() {
-        format::counted(outline.tree.nodes.iter().filter(|node| !node.is_branch()).count() as u64, "value")
+        format::count(outline.tree.nodes.iter().filter(|node| !node.is_branch()).count() as u64) + " in all"
     } else {
         format::counted(outline.hit.iter().filter(|&&hit| hit).count() as u64, "hit")
     };
@@ -145,6 +151,7 @@ fn toolbar(outline: &Outline, act: &Callback<Action>, copy: &Callback<()>, list:
                 title={format!("{} (c)", clip(&outline.tree.path(outline.cursor)))}>
                 {"Copy path and value"}
             </button>
+            if is_large(&outline.tree) { <Enlarge /> }
         </header>
     }
 }
