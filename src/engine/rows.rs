@@ -12,8 +12,6 @@ use crate::query::names::{Indexed, Name};
 const MOST_ROWS: u32 = 2000;
 const MESSAGE_BYTES: usize = 2000;
 const MOST_EXCERPTS: usize = 3;
-/// A hit further in than this may lie beyond the right edge, so it gets an excerpt too.
-const SURELY_VISIBLE_BYTES: usize = 160;
 const EXCERPT_LEAD: usize = 40;
 const EXCERPT_BYTES: usize = 300;
 
@@ -121,7 +119,7 @@ fn fill(row: &mut Row, mut reading: Reading, finders: &[(TextFinder, MarkKind)],
 
     let is_shown = |finder: &TextFinder| {
         finder.is_in(caller, &mut Vec::new())
-            || finder.hits(message, 1).first().is_some_and(|hit| hit.start < SURELY_VISIBLE_BYTES)
+            || finder.hits(message, 1).first().is_some_and(|hit| hit.end <= MESSAGE_BYTES)
     };
     let text = parsed.text(record);
     for (finder, _) in finders.iter().filter(|(finder, kind)| *kind == MarkKind::Hit && !is_shown(finder)) {
