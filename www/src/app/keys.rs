@@ -101,7 +101,8 @@ fn offer(event: &KeyboardEvent, serve: impl Fn(Command, bool) -> bool) {
     let covered = gloo::utils::document().query_selector("dialog[open], :popover-open").is_ok_and(|top| top.is_some());
     let taken = match name.as_str() {
         "Mod+f" | "Mod+o" | "Alt+z" => false,
-        "Enter" | "Space" => is_within(event, "button, a, summary, input, textarea, select"),
+        "Enter" | "Space" if is_within(event, "button, a, summary, input") => true,
+        "Space" | "↓" | "↑" | "PageDown" | "PageUp" | "Home" | "End" if is_on_scrolling_pane(event) => true,
         _ => is_typing(event),
     };
     if event.default_prevented() || event.is_composing() || covered || taken {
@@ -117,6 +118,13 @@ fn offer(event: &KeyboardEvent, serve: impl Fn(Command, bool) -> bool) {
     if command.is_some_and(|command| serve(command, event.shift_key() && name != "G")) {
         event.prevent_default();
     }
+}
+
+fn is_on_scrolling_pane(event: &Event) -> bool {
+    let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
+    target.is_some_and(|pane| {
+        pane.matches("[tabindex]:not(#records)") == Ok(true) && pane.scroll_height() > pane.client_height()
+    })
 }
 
 fn key_name(event: &KeyboardEvent) -> String {

@@ -67,7 +67,9 @@ fn Workspace() -> Html {
     // Another log starts with a new list.
     let opening = use_watch(|state| state.status.opening);
     use_effect_with(opening, |_| {
-        if gloo::utils::document().active_element().is_none_or(|active| active.id() != "query") {
+        // The button that opened the log would keep Space and Enter from the list.
+        let document = gloo::utils::document();
+        if document.has_focus() == Ok(true) && document.active_element().is_some_and(|at| at.tag_name() == "BUTTON") {
             focus_list();
         }
     });

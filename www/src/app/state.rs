@@ -1,5 +1,6 @@
 //! All that the parts of the page share.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use logpane::api::{Failure, FileInfo, Micros, Place, Status, ViewSpec};
@@ -31,6 +32,8 @@ pub struct State {
     pub selected_rows: u32,
     /// The time of the record at the cursor: zero, when times are relative.
     pub cursor_time: Option<Micros>,
+    /// The offsets from UTC that the records on screen were written in.
+    pub written_offsets: BTreeSet<i32>,
     /// That the last step came to the nth hit of so many.
     pub nth_hit: Option<(u32, u32)>,
     /// A record for the list to bring on screen. The list clears it once that is drawn.

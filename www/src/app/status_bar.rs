@@ -13,7 +13,8 @@ pub fn StatusBar() -> Html {
     let (status, is_open, busy) = use_watch(|state| (state.status.clone(), state.is_open(), state.is_busy()));
     let (clock, selected) = use_watch(|state| (state.clock(), state.selected_rows));
     let work = status.loading.as_ref().or(status.view.searching.as_ref()).or(status.analysing.as_ref());
-    let dates = dates(&status, clock);
+    let written = use_watch(|state| state.written_offsets.iter().copied().map(format::zone_name).collect::<Vec<_>>());
+    let dates = dates(&status, clock, &written.join(", "));
     html! {
         <footer class="status-bar">
             if is_open {
@@ -50,15 +51,15 @@ fn records(status: &Status) -> String {
     }
 }
 
-fn dates(status: &Status, clock: Clock) -> String {
+fn dates(status: &Status, clock: Clock, written_zones: &str) -> String {
     let (Some(first), Some(last)) = (status.first, status.last) else { return String::new() };
     let (from, to) = (clock.date(first), clock.date(last));
     let days = if from == to { from } else { format!("{from} to {to}") };
     let mode = match clock.mode {
         TimeMode::Utc => "",
         TimeMode::Local => "local time",
-        TimeMode::Written => "rows show times as written",
-        TimeMode::Relative => "rows show times relative to the selected record",
+        TimeMode::Written => &format!("times as written, here {written_zones}"),
+        TimeMode::Relative => "times relative to the selected record",
     };
     let parts = [&format!("{days} {}", clock.zone(first)), mode, &status.clock];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")

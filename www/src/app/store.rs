@@ -1,6 +1,6 @@
 //! The handle through which the state is read, changed and watched.
 
-use std::cell::{Ref, RefCell};
+use std::cell::{Cell, Ref, RefCell};
 use std::ops::Deref;
 use std::rc::{Rc, Weak};
 
@@ -28,6 +28,8 @@ pub struct Store {
     pub link: Link,
     state: RefCell<State>,
     watchers: RefCell<Vec<Weak<Watcher>>>,
+    /// The next status comes from a new engine, whose numbers start over.
+    restarted: Cell<bool>,
     held_status: RefCell<Option<Status>>,
     pub(super) sent_queries: RefCell<SentQueries>,
 }
@@ -49,11 +51,14 @@ impl App {
                 let Some(app) = store.upgrade().map(Self) else { return };
                 match event {
                     Event::Status(status) => app.hear_status(*status),
-                    Event::Crashed(failure) => app.report(failure),
+                    Event::Crashed(failure) => {
+                        app.restarted.set(true);
+                        app.report(failure);
+                    }
                 }
             }));
-            let (watchers, held_status, sent_queries) = Default::default();
- Store { link, state: state.into(), watchers, held_status, sent_queries }
+            let (watchers, restarted, held_status, sent_queries) = Default::default();
+            Store { link, state: state.into(), watchers, restarted, held_status, sent_queries }
         }))
     }
 
@@ -159,7 +164,7 @@ impl App {
 
     fn take_status(&self, status: Status) {
         let previous = self.state().status.clone();
-        let reopened = status.opening != previous.opening;
+        let reopened = self.restarted.take() || status.opening != previous.opening;
         let loaded =
             status.loading.is_none() && (reopened || previous.loading.is_some() || previous.records != status.records);
         self.update(|state| state.status = Rc::new(status));

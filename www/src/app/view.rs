@@ -74,6 +74,8 @@ impl App {
             state.prefs.collapse_repeats = view.collapse_repeats;
             state.prefs.columns.clone_from(&view.columns);
             state.prefs.pinned.clone_from(&view.pinned);
+            // The drawer would cover what a click in it has just chosen.
+            state.drawer_open &= view.filters == state.view.filters;
             state.nth_hit = None;
             state.view = view;
         });

@@ -10,6 +10,7 @@ use yew::prelude::*;
 use super::columns::ColumnHeads;
 use super::commands::Intent;
 use super::empty::Empty;
+use super::gestures::{AT_END, AT_START};
 use super::row::{Gap, Look, RowAction, RowView, row_id};
 use super::scrollbar::{Scrollbar, TrackMarks};
 use super::{List, Message};
@@ -120,6 +121,8 @@ impl List {
         }
         let scroll = self.window.layout.scroll(self.window.position).round();
         _ = content.style().set_property("transform", &format!("translateY({}px)", -scroll));
+        _ = viewport.toggle_attribute_with_force(AT_START, self.window.layout.is_at_start(self.window.position));
+        _ = viewport.toggle_attribute_with_force(AT_END, self.window.layout.is_at_end(self.window.position));
 
         let (thumb, old_thumb) = (self.window.layout.thumb(self.window.heading()), before.0);
         let thumb_moved = ((thumb.0 - old_thumb.0).abs() + (thumb.1 - old_thumb.1).abs()) * height > 1.0;
@@ -135,9 +138,10 @@ impl List {
         self.window.layout.first = self.drawn.start;
         self.window.layout.bottoms = tops.chain([frame.height()]).take(self.drawn.len()).collect();
 
+        // This counts what is scrolled out to the left too.
         let hidden = all(content, ".line").map(|line| line.scroll_width() - line.client_width()).max().unwrap_or(0);
         let room = all(content, ".message").next().map(|message| message.client_width().into());
-        self.sideways.most = self.sideways.offset + f64::from(hidden);
+        self.sideways.most = self.sideways.offset.max(hidden.into());
         self.sideways.room = room.unwrap_or(self.sideways.room);
     }
 }

@@ -14,6 +14,10 @@ use super::geometry::LINE;
 use crate::app::hooks::listen;
 use crate::app::keys::is_within;
 
+/// Attributes that the viewport has while it cannot scroll further.
+pub const AT_START: &str = "data-at-start";
+pub const AT_END: &str = "data-at-end";
+
 const FRAME_MS: u32 = 16;
 /// The share of its speed that a flung list keeps from frame to frame.
 const FRICTION: f64 = 0.96;
@@ -49,7 +53,6 @@ fn wheel(viewport: &Element, tell: &Callback<Gesture>) -> EventListener {
         if event.ctrl_key() {
             return;
         }
-        event.prevent_default();
         let (x, y) = (event.delta_x(), event.delta_y());
         let unit = match event.delta_mode() {
             WheelEvent::DOM_DELTA_LINE => LINE,
@@ -57,6 +60,10 @@ fn wheel(viewport: &Element, tell: &Callback<Gesture>) -> EventListener {
             _ => 1.0,
         };
         let (right, down) = if event.shift_key() && x == 0.0 { (y, 0.0) } else { along_one_axis(x, y) };
+        // At either end the wheel goes on to a page that embeds this one.
+        if down == 0.0 || !element.has_attribute(if down < 0.0 { AT_START } else { AT_END }) {
+            event.prevent_default();
+        }
         tell.emit(Gesture::Scroll { right: right * unit, down: down * unit });
     })
 }

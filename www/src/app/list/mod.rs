@@ -285,10 +285,12 @@ impl List {
         self.inputs.jump.take_if(|jump| Some(*jump) == landed);
         let cursor = self.inputs.cursor().and_then(|place| self.window.get(self.window.find(place)?));
         let known_time = cursor.and_then(|row| row.time);
+        let timed = self.drawn.clone().filter_map(|row| self.window.get(row)).filter(|row| row.time.is_some());
         self.app.update(|state| {
             state.jump.take_if(|jump| Some(*jump) == landed);
             state.reading = self.window.reading();
             state.drawn = self.asked.filter(|_| !self.fetching).or(state.drawn);
+            state.written_offsets = timed.map(|row| row.written_offset).collect();
             state.selected_rows = self.span.len();
             state.cursor_time = known_time.or(state.cursor_time).filter(|_| state.selection.is_some());
         });

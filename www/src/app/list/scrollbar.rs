@@ -4,7 +4,7 @@ use logpane::api::{Request, Timeline, TrackCell};
 use web_sys::Element;
 use yew::prelude::*;
 
-use crate::app::hooks::{Refresh, use_answer};
+use crate::app::hooks::{Refresh, use_answer, use_watch};
 
 const TRACK_CELLS: u32 = 240;
 
@@ -67,14 +67,15 @@ pub fn Scrollbar(props: &ScrollbarProps) -> Html {
 /// Where the problems and the hits are.
 #[component]
 pub fn TrackMarks() -> Html {
+    // Under a filter every row is a hit, and marks would say nothing.
+    let shows_hits = use_watch(|state| state.view.search_only);
     let request = Request::Timeline { buckets: 10, track_cells: TRACK_CELLS };
     let Some(timeline) = use_answer::<Timeline>(Some(request), Refresh::Live).value else { return html! {} };
     let path = |x: u8, is_marked: fn(&TrackCell) -> bool| -> String {
         let cells = timeline.track.iter().enumerate().filter(|(_, cell)| is_marked(cell));
         cells.map(|(index, _)| format!("M{x} {index}h1v1h-1z")).collect()
     };
-    // Where every row is a hit, as under a filter, marks would say nothing.
-    let hits = (!timeline.track.iter().all(|cell| cell.hit)).then(|| path(0, |cell| cell.hit));
+    let hits = shows_hits.then(|| path(0, |cell| cell.hit));
     html! {
         <svg class="track-marks" viewBox={format!("0 0 2 {}", timeline.track.len().max(1))} preserveAspectRatio="none"
             aria-hidden="true">

@@ -42,7 +42,11 @@ impl App {
             state.failure = None;
             state.sources.extend(sources.iter().cloned());
         });
-        let summary = self.link.open(sources, how != Opening::Add).await?;
+        let summary = self.link.open(sources, how != Opening::Add).await.inspect_err(|failure| {
+            if failure.kind != FailureKind::Superseded {
+                self.update(|state| state.failure = Some(failure.clone()));
+            }
+        })?;
         if how == Opening::KeepView {
             self.until(|state| !state.is_busy()).await;
             self.update(|state| (state.selection, state.jump) = (selection, reading));

@@ -58,7 +58,7 @@ pub fn Chips() -> Html {
     html! {
         <div class="chips" role="group" aria-label="Filters">
             <>{for Level::ALL.into_iter().rev().filter_map(level_chip)}</>
-            <button class="chip" aria-pressed={view.problems_only.to_string()}
+            <button class="chip problems-only" aria-pressed={view.problems_only.to_string()}
                 title="Errors that are not known to be harmless, and failures logged at any level"
                 onclick={app.on(|app, _| app.set_view(|view| view.problems_only ^= true))}>
                 {"Problems only "}<span class="muted">{format::count(problems)}</span>

@@ -11,7 +11,7 @@ use super::tokens::{Token, tokens, value_token};
 /// A search for one letter would otherwise make thousands of elements a screen.
 const MOST_MARKS: usize = 120;
 /// Characters of an excerpt before its hit, and in all.
-const LEAD: usize = 24;
+const LEAD: usize = 40;
 const EXCERPT: usize = 240;
 
 /// A line with its tokens coloured and its marks.
