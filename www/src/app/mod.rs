@@ -1,5 +1,6 @@
 //! The page. One [`App`] holds the [`state::State`]; components watch parts of it and ask the engine for the rest.
 
+pub mod address;
 pub mod clipboard;
 pub mod details;
 pub mod format;

@@ -85,6 +85,10 @@ impl Prefs {
 }
 
 impl Theme {
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::System, Self::Light, Self::Dark].into_iter().find(|theme| theme.name() == name)
+    }
+
     /// The value of `data-theme` on the root element.
     pub fn name(self) -> &'static str {
         ["system", "light", "dark"][self as usize]
