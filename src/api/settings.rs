@@ -34,6 +34,12 @@ pub struct Rule {
     /// Where the record names what it is about; the first that is found counts.
     #[serde(default)]
     pub subject: Vec<Subject>,
+    /// How many unknown errors one of its records outranks in the list of findings; 10 unless given.
+    #[serde(default)]
+    pub weight: Option<u32>,
+    /// A field with a duration, whose largest value the finding states.
+    #[serde(default)]
+    pub longest: Option<String>,
     /// Logs of one record that must match, and that must not.
     #[serde(default)]
     pub examples: Vec<String>,
@@ -47,6 +53,10 @@ pub enum Subject {
     Field(String),
     /// The message's text between two markers.
     Between(String, String),
+    /// The word that follows a marker, without quotes.
+    After(String),
+    /// The word that ends at a marker, without quotes.
+    Before(String),
 }
 
 /// A line layout as a regex. The groups `time`, `level`, `caller` and `message` mean those; others become fields.

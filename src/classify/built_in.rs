@@ -2,8 +2,20 @@
 
 use crate::api::Rule;
 
-/// Among rules of one severity, the earlier wins.
-const FILES: [&str; 1] = [include_str!("rules/api_server.json")];
+/// Among rules of one severity, the earlier wins, so what failed comes before the ways in which anything can fail.
+const FILES: &[&str] = &[
+    include_str!("rules/crashes.json"),
+    include_str!("rules/host.json"),
+    include_str!("rules/health.json"),
+    include_str!("rules/etcd.json"),
+    include_str!("rules/pods.json"),
+    include_str!("rules/nodes.json"),
+    include_str!("rules/control_plane.json"),
+    include_str!("rules/security.json"),
+    include_str!("rules/network.json"),
+    include_str!("rules/requests.json"),
+    include_str!("rules/noise.json"),
+];
 
 pub fn built_in_rules() -> Vec<Rule> {
     FILES.iter().flat_map(|file| serde_json::from_str::<Vec<Rule>>(file).expect("the tests read every rule")).collect()

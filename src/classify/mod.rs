@@ -4,6 +4,7 @@ mod built_in;
 pub mod patterns;
 mod rule_book;
 pub mod shape;
+mod subject;
 
 pub use built_in::built_in_rules;
 pub use rule_book::{Gate, RuleBook, Verdict, active_rules};

@@ -4,11 +4,12 @@
 
 use aho_corasick::AhoCorasick;
 
-use super::built_in_rules;
 use super::shape::{self, Placeholder};
+use super::{built_in_rules, subject};
 use crate::api::{Failure, Level, Rule, Settings, Severity, Subject};
 use crate::hash::HashedMap;
-use crate::parse::{Parsed, Record, find, is_frame};
+use crate::parse::value::parse_duration;
+use crate::parse::{Parsed, Record, is_frame};
 use crate::query::names::Name;
 use crate::query::{self, Candidate, Expr, Matcher, TextFinder};
 
@@ -47,12 +48,15 @@ pub struct Verdict<'a> {
     /// Its place in [`active_rules`].
     pub rule: u16,
     pub subject: &'a [u8],
+    /// The duration that the rule measures, or 0.
+    pub seconds: f64,
 }
 
 struct Compiled {
     severity: Severity,
     when: Expr<Matcher>,
     subject: Vec<(Subject, Name)>,
+    longest: Option<Name>,
 }
 
 struct Phrase {
@@ -141,7 +145,11 @@ impl RuleBook {
             }
             tried = Some(rule);
             let matches = compiled.when.holds(&mut |matcher| matcher.matches(candidate));
-            matches.then(|| Verdict { rule: *rule, subject: compiled.subject(parsed, record, candidate) })
+            matches.then(|| Verdict {
+                rule: *rule,
+                subject: compiled.subject(parsed, record, candidate),
+                seconds: compiled.seconds(candidate).unwrap_or_default(),
+            })
         })
     }
 }
@@ -165,29 +173,29 @@ impl Compiled {
         })?;
         let with_name = |subject: &Subject| match subject {
             Subject::Field(name) => (subject.clone(), Name::parse(name)),
-            Subject::Between(..) => (subject.clone(), Name::parse("")),
+            _ => (subject.clone(), Name::parse("")),
         };
-        Ok(Self { severity: rule.severity, when, subject: rule.subject.iter().map(with_name).collect() })
+        Ok(Self {
+            severity: rule.severity,
+            when,
+            subject: rule.subject.iter().map(with_name).collect(),
+            longest: rule.longest.as_deref().map(Name::parse),
+        })
+    }
+
+    fn seconds(&self, candidate: &mut Candidate) -> Option<f64> {
+        parse_duration(candidate.value(self.longest.as_ref()?)?)
     }
 
     fn subject<'a>(&self, parsed: &Parsed<'a>, record: &Record<'a>, candidate: &mut Candidate<'_, 'a>) -> &'a [u8] {
         let mut found = self.subject.iter().filter_map(|(subject, name)| match subject {
             Subject::Field(_) => candidate.value(name),
-            Subject::Between(before, after) => std::iter::once(record.header.message)
+            _ => std::iter::once(record.header.message)
                 .chain(lines_after_first(parsed, record))
-                .find_map(|line| between(line, before.as_bytes(), after.as_bytes())),
+                .find_map(|line| subject::in_line(subject, line)),
         });
         found.find(|subject| (1..=MAX_SUBJECT_BYTES).contains(&subject.len())).unwrap_or_default()
     }
-}
-
-/// An empty marker stands for the start or the end of the line.
-fn between<'a>(line: &'a [u8], before: &[u8], after: &[u8]) -> Option<&'a [u8]> {
-    let rest = if before.is_empty() { line } else { &line[find(line, before)? + before.len()..] };
-    let subject = if after.is_empty() { rest } else { &rest[..find(rest, after)?] };
-    let is_wrapping = |byte: &&u8| b"\\\" ".contains(byte);
-    let subject = &subject[subject.iter().take_while(is_wrapping).count()..];
-    Some(&subject[..subject.len() - subject.iter().rev().take_while(is_wrapping).count()])
 }
 
 /// The shapes that a phrase can have, and its literal parts that they lose.

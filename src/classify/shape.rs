@@ -111,6 +111,8 @@ fn masks(line: &[u8], base: usize) -> (u64, u64) {
 
 #[inline(always)]
 fn placeholder(word: &[u8]) -> Placeholder {
+    // JSON puts a colon before a number, and prose after it.
+    let word = word.strip_prefix(b":").unwrap_or(word);
     match word.strip_suffix(b":").unwrap_or(word) {
         [b'4', b'0'..=b'9', b'0'..=b'9'] => Placeholder::ClientError,
         [b'5', b'0'..=b'9', b'0'..=b'9'] => Placeholder::ServerError,

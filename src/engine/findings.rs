@@ -7,9 +7,13 @@ use super::styled::clipped;
 use super::{Engine, Host, State};
 use crate::api::{Failure, Finding, Level, Pattern, Patterns, Scope, Severity, Spread};
 use crate::index::Finder;
+use crate::parse::value::format_duration;
 use crate::query;
 
 const TITLE_BYTES: usize = 120;
+const BADGE_BYTES: usize = 36;
+const SUBJECTS_BYTES: usize = 64;
+const RULE_WEIGHT: u32 = 10;
 
 impl<H: Host> Engine<H> {
     pub(super) async fn findings(&self, scope: &Scope) -> Result<Vec<Finding>, Failure> {
@@ -20,11 +24,13 @@ impl<H: Host> Engine<H> {
         let spreads = state.spreads(&records, groups.len(), &group_of(counts.len(), groups.values()));
         let findings = groups.iter().zip(spreads).map(|((&finder, kinds), spread)| {
             let finding = state.finding(finder, kinds, &counts);
-            Finding { query: within(scope, &finding.query), spread, ..finding }
+            let reason = state.facts(kinds, &counts, finding.severity, &spread) + &finding.reason;
+            let weight = state.index.kinds.rule(kinds[0]).map_or(1, |rule| rule.weight.unwrap_or(RULE_WEIGHT));
+            (weight, Finding { query: within(scope, &finding.query), reason, spread, ..finding })
         });
-        let mut findings: Vec<Finding> = findings.collect();
-        findings.sort_by_cached_key(importance);
-        Ok(findings)
+        let mut findings: Vec<(u32, Finding)> = findings.collect();
+        findings.sort_by_cached_key(|(weight, finding)| importance(finding, *weight));
+        Ok(findings.into_iter().map(|(_, finding)| finding).collect())
     }
 
     pub(super) async fn patterns(
@@ -74,6 +80,7 @@ impl State {
     pub(super) fn finding(&self, finder: Finder, members: &[u32], counts: &[u32]) -> Finding {
         let kinds = &self.index.kinds;
         let (id, rule) = (kinds.finding_id(finder), kinds.rule(members[0]));
+        let is_fatal = members.iter().any(|&kind| kinds.facts(kind).level == Level::Fatal);
         let (title, reason) = match rule {
             Some(rule) => (
                 titled(
@@ -85,7 +92,6 @@ impl State {
             None => {
                 let is_one = members.len() == 1 && counts[members[0] as usize] == 1;
                 let wording = if is_one { &kinds.get(members[0]).example } else { &kinds.pattern(members[0]).1 };
-                let is_fatal = members.iter().any(|&kind| kinds.facts(kind).level == Level::Fatal);
                 let level = if is_fatal { "fatal, which most programs do not survive" } else { "an error" };
                 (
                     clipped(wording.trim().as_bytes(), TITLE_BYTES),
@@ -98,21 +104,52 @@ impl State {
             id,
             title,
             reason,
-            severity: rule.map_or(Severity::Problem, |rule| rule.severity),
+            severity: rule.filter(|_| !is_fatal).map_or(Severity::Problem, |rule| rule.severity),
             count: total(members, counts),
             rule: rule.map(|rule| rule.id.clone()),
             spread: Spread::default(),
         }
     }
+
+    /// What the records themselves show, as sentences to go before a rule's reason.
+    fn facts(&self, members: &[u32], counts: &[u32], severity: Severity, spread: &Spread) -> String {
+        let kinds = &self.index.kinds;
+        let mut facts = String::new();
+        let (all, at) = (total(members, counts), |level: Level| spread.levels[level as usize]);
+        // A kind knows its longest only over the whole log.
+        let is_whole = members.iter().all(|&kind| counts[kind as usize] == kinds.counts()[kind as usize]);
+        let longest = members.iter().map(|&kind| kinds.get(kind).longest).fold(0.0, f64::max);
+        if is_whole && longest > 0.0 {
+            facts += &format!("{} {}. ", if all == 1 { "Took" } else { "Up to" }, format_duration(longest));
+        }
+        if kinds.rule(members[0]).is_some() && at(Level::Fatal) > 0 {
+            facts +=
+                &if at(Level::Fatal) == all { "Fatal. ".to_owned() } else { format!("{} fatal. ", at(Level::Fatal)) };
+        }
+        if severity == Severity::Problem && at(Level::Info) == all {
+            facts += "Logged at Info. ";
+        }
+        let steps_with_records = spread.sparkline.iter().filter(|&&count| count > 0).count();
+        if severity == Severity::Problem && steps_with_records > 2 && spread.sparkline.last() > Some(&0) {
+            facts += "Still occurring near the end. ";
+        }
+        facts
+    }
 }
 
-/// Lowest first: what ended the program, then known problems, then other errors; within each, the frequent.
-fn importance(finding: &Finding) -> impl Ord + use<> {
+/// Lowest first: by severity, with what ended the program ahead, then by weighted count.
+fn importance(finding: &Finding, weight: u32) -> impl Ord + use<> {
     let is_fatal = finding.spread.levels[Level::Fatal as usize] > 0;
-    (finding.severity, !is_fatal, finding.rule.is_none(), Reverse(finding.count), finding.spread.example)
+    (finding.severity, !is_fatal, Reverse(u64::from(weight) * u64::from(finding.count)), finding.spread.example)
 }
 
-/// `Health check failing: etcd, ping and 2 more`.
+/// For a row, which shows a long subject anyway.
+pub(super) fn badge(title: &str, subject: &str) -> String {
+    let fits = !subject.is_empty() && title.len() + subject.len() <= BADGE_BYTES;
+    if fits { format!("{title}: {subject}") } else { title.to_owned() }
+}
+
+/// `Health check failing: etcd and 2 more`.
 fn titled<'a>(title: &str, subjects: impl Iterator<Item = (&'a str, u32)>) -> String {
     let mut counts = BTreeMap::<&str, u32>::new();
     subjects
@@ -120,11 +157,12 @@ fn titled<'a>(title: &str, subjects: impl Iterator<Item = (&'a str, u32)>) -> St
         .for_each(|(subject, count)| *counts.entry(subject).or_default() += count);
     let mut subjects: Vec<&str> = counts.keys().copied().collect();
     subjects.sort_by_key(|subject| Reverse(counts[subject]));
+    let short = |subject: &str| clipped(subject.as_bytes(), SUBJECTS_BYTES);
     match subjects[..] {
         [] => title.to_owned(),
-        [only] => format!("{title}: {only}"),
-        [first, second] if first.len() + second.len() < 60 => format!("{title}: {first}, {second}"),
-        [first, ..] => format!("{title}: {first} and {} more", subjects.len() - 1),
+        [only] => format!("{title}: {}", short(only)),
+        [first, second] if first.len() + second.len() < SUBJECTS_BYTES => format!("{title}: {first}, {second}"),
+        [first, ..] => format!("{title}: {} and {} more", short(first), subjects.len() - 1),
     }
 }
 

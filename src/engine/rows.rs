@@ -85,8 +85,7 @@ impl State {
         let kinds = &self.index.kinds;
         let (rule, subject) = (kinds.rule(entry.kind()), &kinds.get(entry.kind()).subject);
         let severity = if kinds.facts(entry.kind()).is_problem { Severity::Problem } else { rule?.severity };
-        let label =
-            rule.map(|rule| if subject.is_empty() { rule.title.clone() } else { format!("{}: {subject}", rule.title) });
+        let label = rule.map(|rule| super::findings::badge(&rule.title, subject));
         Some(Flag { severity, label: label.unwrap_or_default() })
     }
 

@@ -14,6 +14,8 @@ use crate::scan::{Clock, Kind, Packed, Traits};
 
 /// Later kinds keep their level, caller and rule, but share one pattern.
 pub const MAX_KINDS: usize = 250_000;
+/// Later kinds go without their subject, so that countless pods or paths leave room for patterns.
+const MAX_KINDS_WITH_SUBJECTS: usize = 50_000;
 const OVERFLOW_SHAPE: &str = "(messages past the limit on different patterns)";
 
 #[derive(Default)]
@@ -57,6 +59,13 @@ impl Kinds {
     }
 
     pub(super) fn add(&mut self, mut kind: Kind) -> u32 {
+        if self.kinds.len() >= MAX_KINDS_WITH_SUBJECTS
+            && !kind.subject.is_empty()
+            && !self.by_key.contains_key(&kind.key)
+        {
+            let site = hash_bytes(hash_bytes(0, kind.shape.as_bytes()), kind.caller.as_bytes());
+            kind = Kind { key: mix(site, kind.traits.key()), subject: String::new(), ..kind };
+        }
         if self.kinds.len() >= MAX_KINDS && !self.by_key.contains_key(&kind.key) {
             self.overflowed = true;
             let traits = Traits { stack: 0, ..kind.traits };
@@ -76,6 +85,9 @@ impl Kinds {
             self.kinds.push(kind);
             self.counts.push(0);
             self.regroup();
+        } else {
+            let longest = &mut self.kinds[id as usize].longest;
+            *longest = longest.max(kind.longest);
         }
         id
     }

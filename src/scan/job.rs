@@ -163,6 +163,8 @@ pub struct Kind {
     pub caller: String,
     /// What the record is about, in the eyes of its rule.
     pub subject: String,
+    /// The most seconds among its records, where the rule measures any.
+    pub longest: f64,
     /// Of the message's first line, clipped.
     pub shape: String,
     pub example: String,

@@ -63,11 +63,11 @@ impl KindTable {
             let mut key = mix(site, traits.key());
             let mut known = self.known.get(&key).copied();
             let gate = known.map_or_else(|| rules.gate(header.message, shape_hash), |known| known.gate);
-            let mut subject = &b""[..];
+            let (mut subject, mut seconds) = (&b""[..], 0.0);
             if !(record.is_one_piece() && header.detail.is_empty() && rules.is_shut(gate)) {
-                let verdict = rules.judge(gate, parsed, record, candidate.at(record));
-                (traits.rule, subject) =
-                    verdict.map_or((None, subject), |verdict| (Some(verdict.rule), verdict.subject));
+                if let Some(verdict) = rules.judge(gate, parsed, record, candidate.at(record)) {
+                    (traits.rule, subject, seconds) = (Some(verdict.rule), verdict.subject, verdict.seconds);
+                }
                 traits.stack = stack_hash(parsed, record);
                 if traits.rule.is_some() || traits.stack != 0 {
                     key = hash_bytes(mix(site, traits.key()), subject);
@@ -85,6 +85,10 @@ impl KindTable {
                     kind
                 }
             };
+            if seconds > 0.0 {
+                let longest = &mut self.kinds[kind as usize].longest;
+                *longest = longest.max(seconds);
+            }
             self.kind_column.push(kind.into());
         }
         (Packed::new(&self.kind_column), Packed::new(&self.wall_column))
@@ -99,6 +103,7 @@ impl KindTable {
             traits,
             caller: text(record.header.caller),
             subject: text(subject),
+            longest: 0.0,
             shape: text(clip(&shape::text(message), MAX_SHAPE_BYTES)),
             example: text(clip(message, MAX_EXAMPLE_BYTES)),
         });
