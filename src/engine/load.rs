@@ -15,7 +15,7 @@ use crate::parse::stamp::{DAY, YEARS};
 impl<H: Host> Engine<H> {
     pub(super) async fn open(&self, inputs: Vec<Input>, replace: bool) -> Result<Summary, Failure> {
         if replace {
-            self.cancel(|_| true);
+            self.cancel_all();
         }
         self.load(async {
             {
@@ -172,7 +172,7 @@ impl State {
         self.index = Index::new(files, Kinds::new(active_rules(&self.settings).into()));
         self.epoch += 1;
         self.next_announcement = 0.0;
-        (self.leaves, self.texts) = Default::default();
+        (self.leaves, self.texts, self.sample) = Default::default();
         self.restart_view();
     }
 

@@ -2,8 +2,11 @@
 //!
 //! Many requests are under way at once on one thread. They share one [`State`], which none holds across an `await`.
 
+mod columns;
+mod compare;
 mod detail;
 mod export;
+mod facets;
 mod findings;
 mod host;
 mod indexing;
@@ -15,7 +18,9 @@ mod rows;
 mod script;
 mod search;
 mod select;
+mod sort;
 mod spread;
+mod stats;
 mod status;
 mod styled;
 mod text;
@@ -35,6 +40,7 @@ pub use memory::MemoryHost;
 use crate::api::{Failure, Input, Progress, Reply, Request, Settings, Warning};
 use crate::classify::built_in_rules;
 use crate::index::Index;
+use crate::scan::Census;
 
 pub struct Engine<H> {
     host: H,
@@ -58,6 +64,8 @@ struct State {
     leaves: select::Leaves,
     view: view::View,
     texts: text::TextCache,
+    /// The fields of some records, and the size of the log when they were picked.
+    sample: Option<(u64, Rc<Census>)>,
     loading: Option<Progress>,
     analysing: Option<Progress>,
     /// When, on the host's clock, the next interim status is due.
@@ -65,6 +73,8 @@ struct State {
     /// Told when more has been indexed, or indexing ends.
     waiting_for_index: Vec<oneshot::Sender<()>>,
     running: Vec<(Activity, Rc<AbortHandle>)>,
+    /// How often work was cancelled by the user, or by opening something else.
+    cancels: u32,
 }
 
 /// Long work that the user can cancel.
@@ -72,6 +82,10 @@ struct State {
 enum Activity {
     Loading,
     Searching,
+    Analysing,
+    /// For the page, which wants only the latest of each.
+    Faceting,
+    Tabulating,
 }
 
 impl<H: Host> Engine<H> {
@@ -89,7 +103,7 @@ impl<H: Host> Engine<H> {
             Request::Open { inputs, replace } => Reply::Summary(self.open(inputs, replace).await?),
             Request::Refresh { previous, input } => Reply::Done(self.refresh(previous, input).await?),
             Request::Close => Reply::Done(self.open(Vec::new(), true).await.map(drop)?),
-            Request::Cancel => Reply::Done(self.cancel(|_| true)),
+            Request::Cancel => Reply::Done(self.cancel_all()),
             Request::Configure(settings) => Reply::Done(self.configure(settings).await?),
             Request::SetClock { file, clock } => Reply::Done(self.set_clock(file, clock).await?),
             Request::Include { files, included } => Reply::Done(self.include(&files, included).await?),
@@ -108,6 +122,10 @@ impl<H: Host> Engine<H> {
             Request::Patterns { scope, rarest_first, limit } => {
                 Reply::Patterns(self.patterns(&scope, rarest_first, limit).await?)
             }
+            Request::Facets { indexed_only } => Reply::Facets(self.facets(indexed_only).await?),
+            Request::Stats { query, in_view } => Reply::Table(self.stats(&query, in_view).await?),
+            Request::Suggest { field, prefix } => Reply::Suggestions(self.suggest(field.as_deref(), &prefix).await?),
+            Request::Compare { baseline, current } => Reply::Comparison(self.compare(&baseline, &current).await?),
             Request::Files => Reply::Files(self.state().files()),
             Request::Rules => Reply::Rules(built_in_rules()),
             Request::Summary => Reply::Summary(self.state().summary()),
@@ -136,10 +154,23 @@ impl<H: Host> Engine<H> {
     ) -> Result<T, Failure> {
         let (handle, registration) = AbortHandle::new_pair();
         let handle = Rc::new(handle);
+        self.state_mut().running.retain(|(_, other)| Rc::strong_count(other) > 1);
         self.state_mut().running.push((activity, handle.clone()));
-        let result = Abortable::new(Box::pin(work), registration).await;
-        self.state_mut().running.retain(|(_, other)| !Rc::ptr_eq(other, &handle));
-        result.unwrap_or_else(|_| Err(Failure::superseded()))
+        Abortable::new(Box::pin(work), registration).await.unwrap_or_else(|_| Err(Failure::superseded()))
+    }
+
+    async fn only_latest<T>(
+        &self,
+        activity: Activity,
+        work: impl Future<Output = Result<T, Failure>>,
+    ) -> Result<T, Failure> {
+        self.cancel(|other| other == activity);
+        self.cancellable(activity, work).await
+    }
+
+    fn cancel_all(&self) {
+        self.state_mut().cancels += 1;
+        self.cancel(|_| true);
     }
 
     fn cancel(&self, which: impl Fn(Activity) -> bool) {

@@ -6,7 +6,7 @@ use futures::{StreamExt, stream};
 
 use super::indexing::changed;
 use super::select::{Leaf, Plan};
-use super::{Engine, Host, State};
+use super::{Activity, Engine, Host, State};
 use crate::api::{Failure, Scope};
 use crate::index::{RecordId, Records, bitmap_of};
 use crate::scan::{BlockRef, Hits, Output, Task, Work, records_of_lines};
@@ -14,12 +14,15 @@ use crate::scan::{BlockRef, Hits, Output, Task, Work, records_of_lines};
 impl<H: Host> Engine<H> {
     /// The records of the timeline that match `query`.
     pub(super) async fn select(&self, query: &str) -> Result<Records, Failure> {
-        let (plan, among) = {
-            let mut state = self.state_mut();
-            (state.plan(query)?, state.index.included())
-        };
-        self.settle(&plan, &among, 0, |_| ()).await?;
-        Ok(self.state().bounds(&plan, &among).sure & self.state().index.included())
+        let plan = self.state_mut().plan(query)?;
+        self.select_planned(&plan).await
+    }
+
+    pub(super) async fn select_planned(&self, plan: &Plan) -> Result<Records, Failure> {
+        let among = self.state().index.included();
+        self.cancellable(Activity::Analysing, self.settle(plan, &among, 0, |_| ())).await?;
+        let state = self.state();
+        Ok(state.bounds(plan, &(among & state.index.included())).sure)
     }
 
     pub(super) async fn in_scope(&self, scope: &Scope) -> Result<Records, Failure> {

@@ -1,7 +1,7 @@
 //! Tells the page how things stand.
 
 use super::{Engine, Host, State};
-use crate::api::{FileInfo, Status, Warning, WarningKind};
+use crate::api::{FileInfo, Progress, Status, Warning, WarningKind};
 use crate::index::{File, Index, MAX_KINDS, short_names};
 use crate::query;
 
@@ -13,6 +13,13 @@ impl<H: Host> Engine<H> {
         if self.host.now() >= self.state().next_announcement {
             self.announce();
         }
+    }
+
+    /// Leaves the revision as it is, or the page would ask for the same analysis again.
+    pub(super) fn announce_analysis(&self, progress: Option<Progress>) {
+        self.state_mut().analysing = progress;
+        let status = self.state().status();
+        self.host.announce(status);
     }
 
     pub(super) fn announce(&self) {
@@ -60,6 +67,12 @@ impl State {
             clock: describe(|file| file.calendar.describe()),
             warnings: self.all_warnings(),
             view: self.view.status.clone(),
+        }
+    }
+
+    pub(super) fn warn(&mut self, warning: Warning) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
         }
     }
 

@@ -107,12 +107,12 @@ impl<H: Host> Engine<H> {
         &self,
         mut answer: impl AsyncFnMut() -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        let opening = self.state().opening;
+        let cancels = self.state().cancels;
         loop {
             let revision = self.state().revision;
             let result = answer().await;
             let is_stale = result.as_ref().is_err_and(|failure| failure.kind == FailureKind::Superseded);
-            if !is_stale || self.state().opening != opening || self.state().revision == revision {
+            if !is_stale || self.state().cancels != cancels || self.state().revision == revision {
                 return result;
             }
         }

@@ -61,7 +61,7 @@ impl View {
 impl<H: Host> Engine<H> {
     pub(super) async fn set_view(&self, spec: ViewSpec, near: Option<Place>) -> Result<ViewStatus, Failure> {
         self.state_mut().apply(spec)?;
-        self.cancel(|activity| activity == Activity::Searching);
+        self.cancel(|activity| matches!(activity, Activity::Searching | Activity::Faceting));
         let generation = {
             let mut state = self.state_mut();
             state.next_announcement = 0.0;
@@ -115,10 +115,6 @@ impl<H: Host> Engine<H> {
             self.announce();
         }
         result
-    }
-
-    async fn sort_view(&self) -> Result<(), Failure> {
-        Ok(())
     }
 }
 

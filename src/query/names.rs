@@ -20,6 +20,13 @@ pub enum Indexed {
     StackId,
 }
 
+impl Indexed {
+    /// Whether all records of one kind have the same value.
+    pub fn is_of_kind(self) -> bool {
+        !matches!(self, Self::Time | Self::File | Self::Line)
+    }
+}
+
 pub const INDEXED: [(&str, Indexed); 9] = [
     ("level", Indexed::Level),
     ("time", Indexed::Time),

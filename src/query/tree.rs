@@ -129,6 +129,12 @@ impl<T> Expr<T> {
     }
 }
 
+impl Measure {
+    pub fn field(&self) -> Option<&Name> {
+        if let Self::Of(_, name) = self { Some(name) } else { None }
+    }
+}
+
 impl Comparison {
     pub fn holds<T: PartialOrd>(self, value: T, bound: T) -> bool {
         match self {

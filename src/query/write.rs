@@ -7,7 +7,8 @@ use crate::parse::stamp::format_utc;
 
 /// `name=value`, in a form that is only ever about the field.
 pub fn equals(name: &str, value: &str) -> String {
-    format!("{}={}", exact_name(name), as_value(value))
+    let (name, value) = (exact_name(name), as_value(value));
+    if name.is_exact() { format!("{name}={value}") } else { format!("{name}:* {name}={value}") }
 }
 
 /// With a leading dot where the name alone could be read as text.

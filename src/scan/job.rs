@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Packed;
+use super::{Census, Column, Packed, Wanted};
 use crate::api::{BlobId, Level, Settings};
 use crate::parse::dates::WrittenDate;
 use crate::parse::envelope::EnvelopeSet;
@@ -92,13 +92,20 @@ pub struct Layout {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Task {
     Search(Vec<Term>),
+    Columns { picks: Picks, wanted: Vec<Wanted> },
+    Census(Picks),
 }
+
+/// For each block, the runs of its records to look at: from the first up to, and without, the second.
+pub(crate) type Picks = Vec<Vec<(u32, u32)>>;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Output {
     Indexed(Indexed),
     /// For each block, for each term.
     Hits(Vec<Vec<Hits>>),
+    Columns(Vec<Column>),
+    Census(Census),
     /// The bytes ended before the spans did.
     Short,
 }

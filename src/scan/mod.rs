@@ -1,25 +1,32 @@
 //! The heavy reading, in jobs that any worker can run.
 
+mod census;
+mod columns;
 mod indexer;
 mod job;
 mod kinds;
 mod packed;
+mod quantities;
 mod search;
+mod visitor;
 
 use std::rc::Rc;
 
 use bumpalo::Bump;
 
+pub use census::{BIN_EDGES, Census, MAX_FIELDS, Numbers};
+pub use columns::{Column, Labels, Wanted};
 pub use indexer::MAX_RECORD_BYTES;
 pub use job::*;
 pub use packed::Packed;
+pub use quantities::Quantities;
 pub(crate) use search::records_of_lines;
 
 use crate::api::Settings;
 use crate::classify::{RuleBook, active_rules};
 use crate::parse::Grammar;
 use indexer::Indexer;
-use search::Search;
+use visitor::{BlockText, Visitor};
 
 /// Runs one job at a time, and keeps its buffers and caches for the next.
 #[derive(Default)]
@@ -45,10 +52,6 @@ enum Running {
     Visit { blocks: std::vec::IntoIter<BlockRef>, files: Vec<FileReading>, visitor: Visitor },
 }
 
-enum Visitor {
-    Search(Search),
-}
-
 const CHECKED: &str = "the engine checks settings and terms before it sends them";
 
 impl Scanner {
@@ -66,9 +69,7 @@ impl Scanner {
         self.running = Some(match work {
             Work::Index { stretches, block_bytes } => Running::Index(Box::new(Indexer::new(stretches, block_bytes))),
             Work::Visit { blocks, files, task } => {
-                let visitor = match task {
-                    Task::Search(terms) => Visitor::Search(Search::new(&terms).expect(CHECKED)),
-                };
+                let visitor = Visitor::new(task).expect(CHECKED);
                 Running::Visit { blocks: blocks.into_iter(), files, visitor }
             }
         });
@@ -94,7 +95,7 @@ impl Scanner {
         }
         match self.running.take() {
             Some(Running::Index(indexer)) => Output::Indexed(indexer.finish()),
-            Some(Running::Visit { visitor: Visitor::Search(search), .. }) => Output::Hits(search.hits),
+            Some(Running::Visit { visitor, .. }) => visitor.finish(),
             None => Output::Short,
         }
     }
@@ -122,9 +123,7 @@ impl Scanner {
                         grammar: &tools.grammar.with(file.profile.clone()),
                         arena: &self.arena,
                     };
-                    match visitor {
-                        Visitor::Search(search) => search.visit(&text),
-                    }
+                    visitor.visit(&text);
                     self.start += bytes.len();
                     self.arena.reset();
                     blocks.next();
@@ -132,20 +131,5 @@ impl Scanner {
                 blocks.len() > 0
             }
         }
-    }
-}
-
-/// An indexed block, read again.
-struct BlockText<'a> {
-    bytes: &'a [u8],
-    block: &'a BlockRef,
-    file: &'a FileReading,
-    grammar: &'a Grammar,
-    arena: &'a Bump,
-}
-
-impl<'a> BlockText<'a> {
-    fn parse(&self) -> crate::parse::Parsed<'a> {
-        crate::parse::read(self.bytes, self.block.layout.ending, self.grammar, self.arena)
     }
 }

@@ -3,7 +3,8 @@
 //! Where the file's bytes are the text, the whole block is searched at once, and only the records around a hit are
 //! looked at. A plain phrase needs no parsing at all.
 
-use super::{BlockText, Hits};
+use super::Hits;
+use super::visitor::BlockText;
 use crate::parse::{Fidelity, Parsed};
 use crate::query::{Candidate, Matcher, Term, Test, TextFinder};
 

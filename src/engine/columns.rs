@@ -1,0 +1,110 @@
+//! Gathers the values of fields, from the index or by reading.
+
+use super::indexing::changed;
+use super::{Activity, Engine, Host, State};
+use crate::api::{Failure, Progress};
+use crate::index::{RecordId, Records};
+use crate::scan::{Column, Output, Task, Wanted};
+
+impl<H: Host> Engine<H> {
+    /// Hands `take` some of `records` at a time, in no fixed order, with a column for each of `wanted`.
+    pub(super) async fn gather(
+        &self,
+        records: &Records,
+        wanted: &[Wanted],
+        doing: &str,
+        mut take: impl FnMut(&[RecordId], Vec<Column>) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let unindexed: Vec<Wanted> = wanted.iter().filter(|wanted| wanted.name.indexed().is_none()).cloned().collect();
+        let mut complete = |state: &State, blocks: &[usize], read: Vec<Column>| {
+            let these: Vec<RecordId> =
+                blocks.iter().flat_map(|&block| records.range(state.index.blocks[block].records())).collect();
+            let mut read = read.into_iter();
+            let columns: Vec<Column> =
+                wanted.iter().filter_map(|wanted| state.column(&these, wanted).or_else(|| read.next())).collect();
+            // A growing file's last block can be read again under the job.
+            let is_whole = columns.iter().all(|column| column.codes.len() + column.quantities.len() == these.len());
+            if is_whole { take(&these, columns) } else { Err(Failure::superseded()) }
+        };
+        if unindexed.is_empty() {
+            let state = self.state();
+            return state
+                .index
+                .blocks_holding(records)
+                .chunks(256)
+                .try_for_each(|blocks| complete(&state, blocks, Vec::new()));
+        }
+        let task = |picks| Task::Columns { picks, wanted: unindexed.clone() };
+        self.analyse(records, doing, task, |state, blocks, output| match output {
+            Output::Columns(read) => complete(state, blocks, read),
+            _ => Err(changed()),
+        })
+        .await
+    }
+
+    /// Runs a task on `records`, with progress. The task hears which records of each block to look at.
+    pub(super) async fn analyse(
+        &self,
+        records: &Records,
+        doing: &str,
+        task: impl Fn(Vec<Vec<(u32, u32)>>) -> Task,
+        take: impl FnMut(&State, &[usize], Output) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let task = |state: &State, blocks: &[usize]| {
+            let picks = blocks.iter().map(|&block| state.index.blocks[block].records()).map(|all| {
+                let mut picked = records.range(all.clone());
+                std::iter::from_fn(|| picked.next_range())
+                    .map(|run| (run.start() - all.start, run.end() + 1 - all.start))
+                    .collect()
+            });
+            task(picks.collect())
+        };
+        let report = |done| self.announce_analysis(Some(Progress { doing: doing.to_owned(), done }));
+        let _tidy = OnDrop(|| self.announce_analysis(None));
+        let blocks = self.state().index.blocks_holding(records);
+        self.cancellable(Activity::Analysing, self.visit_blocks(&blocks, task, report, take)).await
+    }
+}
+
+impl State {
+    /// `None` for a field that takes reading.
+    fn column(&self, records: &[RecordId], wanted: &Wanted) -> Option<Column> {
+        let (field, mut entries, mut column) = (wanted.name.indexed()?, self.index.cursor(), Column::default());
+        let mut codes =
+            vec![None; if field.is_of_kind() && !wanted.as_quantity { self.index.kinds.counts().len() } else { 0 }];
+        for entry in records.iter().map(|&record| entries(record)) {
+            match (
+                codes.get_mut(entry.kind() as usize),
+                self.indexed_quantity(entry, field).filter(|_| wanted.as_quantity),
+            ) {
+                (Some(Some(code)), _) => column.codes.push(*code),
+                (_, Some(quantity)) => column.quantities.push(quantity),
+                (code, _) => {
+                    column.push(self.indexed_value(entry, field).as_ref().map(String::as_bytes), wanted.as_quantity);
+                    code.into_iter().for_each(|code| *code = column.codes.last().copied());
+                }
+            }
+        }
+        Some(column)
+    }
+
+    /// Times count in seconds since the epoch.
+    fn indexed_quantity(&self, entry: crate::index::Entry, field: crate::query::names::Indexed) -> Option<f64> {
+        use crate::query::names::Indexed::{Level, Line, Time};
+        match field {
+            Time => self.index.time(entry).map(|time| time as f64 / 1e6),
+            Line => Some(entry.place().line.into()),
+            Level => Some((self.index.kinds.facts(entry.kind()).level as u8).into()),
+            _ => None,
+        }
+    }
+}
+
+/// Runs also when the future that holds it is dropped half-way.
+struct OnDrop<F: FnMut()>(F);
+
+impl<F: FnMut()> Drop for OnDrop<F> {
+    fn drop(&mut self) {
+        self.0();
+    }
+}

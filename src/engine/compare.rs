@@ -1,0 +1,67 @@
+//! What one set of records has that another has not.
+
+use std::cmp::Reverse;
+
+use super::findings::total;
+use super::{Engine, Host};
+use crate::api::{Change, Comparison, Difference, Failure};
+use crate::parse::stamp::SECOND;
+use crate::query;
+
+/// "Much more frequent" is this many times the baseline's rate, and more than a handful.
+const MUCH_MORE: f64 = 3.0;
+const HANDFUL: u32 = 5;
+
+impl<H: Host> Engine<H> {
+    pub(super) async fn compare(&self, baseline: &str, current: &str) -> Result<Comparison, Failure> {
+        let epoch = self.state().epoch;
+        let sides = [self.select(baseline).await?, self.select(current).await?];
+        let state = &*self.state_at(epoch)?;
+        let [before, now] = sides.each_ref().map(|records| state.index.count_by_kind(records));
+        // Rates are per time where both sides have times, else per record.
+        let scale = match sides
+            .each_ref()
+            .map(|records| state.main_span(records).map(|(first, last)| (last - first).max(SECOND)))
+        {
+            [Some(before), Some(now)] => now as f64 / before as f64,
+            _ => sides[1].len() as f64 / sides[0].len().max(1) as f64,
+        };
+        let difference = |kinds: &[u32], label: &dyn Fn(&[u32]) -> (String, String, Option<_>)| {
+            let (baseline, current) = (total(kinds, &before), total(kinds, &now));
+            let change = match (baseline, current) {
+                (0, _) => Change::New,
+                (_, 0) => Change::Gone,
+                _ if current >= HANDFUL && f64::from(current) >= MUCH_MORE * scale * f64::from(baseline) => {
+                    Change::MoreFrequent
+                }
+                _ => return None,
+            };
+            let (label, query, severity) = label(if change == Change::Gone { &before } else { &now });
+            Some(Difference { change, label, severity, baseline, current, query })
+        };
+        let both: Vec<u32> = before.iter().zip(&now).map(|(before, now)| before + now).collect();
+        let findings = state.kinds_by_finder(&both).into_iter().filter_map(|(finder, kinds)| {
+            difference(&kinds, &|counts| {
+                let present: Vec<u32> = kinds.iter().copied().filter(|&kind| counts[kind as usize] > 0).collect();
+                let finding = state.finding(finder, &present, counts);
+                (finding.title, finding.query, Some(finding.severity))
+            })
+        });
+        let patterns = state.kinds_by_pattern(&both).into_values().filter_map(|kinds| {
+            let (id, template) = state.index.kinds.pattern(kinds[0]);
+            difference(&kinds, &|_| (template.clone(), query::equals("pattern", id), None))
+        });
+        let (baseline_records, current_records) = (sides[0].len() as u32, sides[1].len() as u32);
+        Ok(Comparison {
+            baseline_records,
+            current_records,
+            findings: ranked(findings.collect()),
+            patterns: ranked(patterns.collect()),
+        })
+    }
+}
+
+fn ranked(mut differences: Vec<Difference>) -> Vec<Difference> {
+    differences.sort_by_key(|found| (found.change, found.severity, Reverse(found.current.max(found.baseline))));
+    differences
+}
