@@ -4,9 +4,12 @@ use std::cmp::Reverse;
 
 use super::findings::total;
 use super::{Engine, Host};
-use crate::api::{Change, Comparison, Difference, Failure};
+use crate::api::{Change, Comparison, Difference, Failure, Severity};
 use crate::parse::stamp::SECOND;
 use crate::query;
+
+/// A difference's label, query and severity.
+type Label = (String, String, Option<Severity>);
 
 /// "Much more frequent" is this many times the baseline's rate, and more than a handful.
 const MUCH_MORE: f64 = 3.0;
@@ -26,7 +29,7 @@ impl<H: Host> Engine<H> {
             [Some(before), Some(now)] => now as f64 / before as f64,
             _ => sides[1].len() as f64 / sides[0].len().max(1) as f64,
         };
-        let difference = |kinds: &[u32], label: &dyn Fn(&[u32]) -> (String, String, Option<_>)| {
+        let difference = |kinds: &[u32], label: &dyn Fn(&[u32]) -> Label| {
             let (baseline, current) = (total(kinds, &before), total(kinds, &now));
             let change = match (baseline, current) {
                 (0, _) => Change::New,

@@ -132,9 +132,10 @@ impl<H: Host> Engine<H> {
 
     async fn census(&self, records: &Records) -> Result<Census, Failure> {
         let mut census = Census::default();
-        self.analyse(records, "Reading fields", Task::Census, |_, _, output| match output {
-            Output::Census(part) => Ok(census.merge(part)),
-            _ => Err(changed()),
+        self.analyse(records, "Reading fields", Task::Census, |_, _, output| {
+            let Output::Census(part) = output else { return Err(changed()) };
+            census.merge(part);
+            Ok(())
         })
         .await?;
         Ok(census)

@@ -103,12 +103,18 @@ impl<H: Host> Engine<H> {
             Request::Open { inputs, replace } => Reply::Summary(self.open(inputs, replace).await?),
             Request::Refresh { previous, input } => Reply::Done(self.refresh(previous, input).await?),
             Request::Close => Reply::Done(self.open(Vec::new(), true).await.map(drop)?),
-            Request::Cancel => Reply::Done(self.cancel_all()),
+            Request::Cancel => {
+                self.cancel_all();
+                Reply::Done(())
+            }
             Request::Configure(settings) => Reply::Done(self.configure(settings).await?),
             Request::SetClock { file, clock } => Reply::Done(self.set_clock(file, clock).await?),
             Request::Include { files, included } => Reply::Done(self.include(&files, included).await?),
             Request::SetView { view, near } => Reply::View(self.set_view(view, near).await?),
-            Request::Reveal { from, direction, count } => Reply::Done(self.reveal(from, direction, count)),
+            Request::Reveal { from, direction, count } => {
+                self.reveal(from, direction, count);
+                Reply::Done(())
+            }
             Request::Rows { at, before, after } => Reply::Rows(self.rows(at, before, after).await?),
             Request::Step { from, direction, to } => Reply::Located(self.state_mut().step(from, direction, to)),
             Request::Locate(target) => Reply::Located(self.state().locate(&target)?),

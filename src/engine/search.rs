@@ -94,7 +94,7 @@ impl<H: Host> Engine<H> {
             };
             Ok((blocks, self.run(work).await?))
         };
-        let (mut results, mut done) = (stream::iter(jobs).map(|blocks| run(blocks)).buffer_unordered(workers + 1), 0);
+        let (mut results, mut done) = (stream::iter(jobs).map(&run).buffer_unordered(workers + 1), 0);
         while let Some(result) = results.next().await {
             let (finished, output): (&[usize], Output) = result?;
             take(&*self.state_at(epoch)?, finished, output)?;

@@ -68,16 +68,20 @@ impl<H: Host> Engine<H> {
             state.view.status.generation += 1;
             state.view.status.generation
         };
-        self.search_view(near).await?;
+        let search = async |near| {
+            self.until_current(async || {
+                let is_latest = self.state().view.status.generation == generation;
+                if is_latest { self.search_view(near).await } else { Err(Failure::superseded()) }
+            })
+            .await
+        };
+        search(near).await?;
         // The search ends with what is indexed; the answer waits for the rest.
         while self.state().loading.is_some() {
             let (sender, more) = oneshot::channel();
             self.state_mut().waiting_for_index.push(sender);
             more.await.ok();
-            if self.state().view.status.generation != generation {
-                return Err(Failure::superseded());
-            }
-            self.search_view(None).await?;
+            search(None).await?;
         }
         Ok(self.state().view.status.clone())
     }

@@ -1,6 +1,8 @@
 //! Opens logs in an engine, for all the tests of the core.
 #![allow(dead_code, reason = "each test file uses its own part")]
 
+pub mod messy;
+
 use futures::executor::block_on;
 use logpane::api::*;
 use logpane::engine::{Engine, MemoryHost, Tuning};
@@ -88,6 +90,16 @@ impl Log {
 
     pub fn rows(&self) -> Rows {
         self.ask(Request::Rows { at: Anchor::Row(0), before: 0, after: 2000 })
+    }
+
+    /// The view's original text.
+    pub fn exported(&self) -> Vec<u8> {
+        let (mut bytes, mut next) = (Vec::new(), Some(0));
+        while let Some(page) = next.map(|skip| self.ask::<ExportPage>(Request::Export { between: None, skip })) {
+            bytes.extend(page.bytes);
+            next = page.next;
+        }
+        bytes
     }
 
     /// One line for each record: its lines, level and message.
