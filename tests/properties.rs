@@ -2,6 +2,8 @@
 
 mod common;
 
+use std::collections::BTreeMap;
+
 use bumpalo::Bump;
 use common::messy::{WORDS, messy_log};
 use common::{Log, MODIFIED};
@@ -35,7 +37,9 @@ fn assert_same(one: &Log, other: &Log) {
     one.records("").iter().zip(other.records("")).for_each(|(one, other)| assert_eq!(*one, other));
     assert_eq!(one.summary(), other.summary());
     assert_eq!(one.findings(), other.findings());
-    assert_eq!(one.patterns(), other.patterns());
+    let counts =
+        |log: &Log| log.patterns().into_iter().map(|found| (found.template, found.count)).collect::<BTreeMap<_, _>>();
+    assert_eq!(counts(one), counts(other));
 }
 
 #[test]

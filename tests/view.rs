@@ -75,7 +75,7 @@ fn a_hit_in_a_folded_or_clipped_part_is_shown() {
     while let Some(page) =
         from.map(|from| log.ask::<TextPage>(Request::Text { place: place(1), form: TextForm::Message, from }))
     {
-        page.lines.iter().for_each(|line| text.extend([&line.text, if line.clipped_end { "" } else { "\n" }]));
+        page.lines.iter().for_each(|line| text.extend([line.text.as_str(), if line.clipped_end { "" } else { "\n" }]));
         from = page.next;
     }
     assert!(text.trim_end() == log.records("")[0].message);
