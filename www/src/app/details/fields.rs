@@ -35,7 +35,7 @@ pub fn Fields(FieldsProps { detail }: &FieldsProps) -> Html {
                     {format!("Show all {} fields", detail.fields.len())}
                 </button>
             }
-            if let Some(finding) = &detail.finding {
+            if let Some(finding) = detail.finding.as_ref().filter(|finding| finding.rule.is_some()) {
                 <p class="kin">
                     <button class="link" onclick={filter(&app, finding.query.clone())}>{&finding.title}</button>
                     {" "}{&finding.reason}

@@ -8,25 +8,31 @@ use yew::prelude::*;
 
 use super::hooks::{Refresh, use_answer, use_app, use_watch};
 use super::page::focus_list;
+use super::prefs::Prefs;
 use super::text::RecordText;
 use super::widgets::{Edge, Splitter};
 use fields::Fields;
 use inspected::Inspected;
+
+/// A log of so few records, such as one pasted dump, leaves most of the page to the details.
+const SHORT_LOG: u32 = 8;
 
 #[component]
 pub fn DetailsPane() -> Html {
     let app = use_app();
     let (place, height) =
         use_watch(|state| (state.cursor().filter(|_| state.details_open), state.prefs.details_height));
+    let is_short = use_watch(|state| state.status.records <= SHORT_LOG);
     let Some(place) = place else { return html! {} };
     let close = app.on(|app, ()| {
         app.update(|state| state.details_open = false);
         focus_list();
     });
     let most = gloo::utils::body().client_height() * 7 / 10;
+    let height = if is_short && height == Prefs::default().details_height { most } else { height.min(most) };
     html! {
-        <section class="details" aria-label="Details" style={format!("height: {}px", height.min(most))}>
-            <Splitter label="Details height" edge={Edge::Top} size={height.min(most)} min=90 max={most.max(90)}
+        <section class="details" aria-label="Details" style={format!("height: {height}px")}>
+            <Splitter label="Details height" edge={Edge::Top} size={height} min=90 max={most.max(90)}
                 on_resize={app.on(|app, height| app.update(|state| state.prefs.details_height = height))}
                 on_collapse={&close} />
             <Record {place} on_close={close} />

@@ -10,6 +10,7 @@ use yew::prelude::*;
 use super::columns::ColumnHeads;
 use super::commands::Intent;
 use super::empty::Empty;
+use super::geometry::LINE;
 use super::gestures::{AT_END, AT_START};
 use super::row::{Gap, Look, RowAction, RowView, row_id};
 use super::scrollbar::{Scrollbar, TrackMarks};
@@ -100,7 +101,10 @@ impl List {
         let before = (self.window.layout.thumb(self.window.heading()), self.sideways, self.inputs.selection);
         let cursor_was_visible = self.inputs.cursor().and_then(|place| self.window.find_visible(place));
         let height = viewport.get_bounding_client_rect().height();
-        if let Some(row) = cursor_was_visible.filter(|_| height < self.window.layout.viewport) {
+        let layout = &self.window.layout;
+        let is_covered =
+            |row: &u32| height < layout.viewport && layout.held_by(self.window.position, *row).y + LINE > height;
+        if let Some(row) = cursor_was_visible.filter(is_covered) {
             self.intent.get_or_insert(Intent::Reveal(row));
         }
         self.window.layout.viewport = height;

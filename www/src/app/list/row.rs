@@ -10,6 +10,8 @@ use crate::app::format::{self, Clock};
 use crate::app::hooks::use_watch;
 use crate::app::text::{RecordText, hit_beyond, marked, painted};
 
+const NAME_TAIL: usize = 9;
+
 /// What is the same for all rows.
 #[derive(PartialEq)]
 pub struct Look {
@@ -139,7 +141,13 @@ fn FileCell(&FileCellProps { file }: &FileCellProps) -> Html {
     let names =
         use_watch(move |state| state.files.get(file as usize).map(|info| (info.short_name.clone(), info.name.clone())));
     let (short, full) = names.unwrap_or_default();
-    html! { <span class={format!("file hue-{}", file % 8)} role="gridcell" title={full}>{short}</span> }
+    // Names of pods differ at the start or at the end, so it is the middle that is cut.
+    let (head, tail) = short.split_at(short.char_indices().rev().nth(NAME_TAIL - 1).map_or(0, |(at, _)| at));
+    html! {
+        <span class={format!("file hue-{}", file % 8)} role="gridcell" title={full}>
+            <span>{head}</span><span>{tail}</span>
+        </span>
+    }
 }
 
 #[derive(PartialEq, Properties)]

@@ -72,6 +72,8 @@ pub fn tokens(text: &str) -> Vec<(Range<usize>, Token)> {
             Some(_) => awaits_status = false,
         }
         key = if is_key { inner } else { "" };
+        // A structured message starts with its sentence in quotes, which reads best plain.
+        let token = token.filter(|token| at > 0 || *token != Token::String);
         found.extend(token.map(|token| (at..at + length, token)));
         at += length;
     }
@@ -136,7 +138,7 @@ mod tests {
             "GET /healthz?timeout=32s: (1.0005s) 500 [probe/1.31 10.0.4.7:5512]",
             "Method(GET) Duration(1.0005s) ServerError(500) Address(10.0.4.7:5512)",
         );
-        check("\"GET /a HTTP/1.1\" 404 512", "String(\"GET /a HTTP/1.1\") ClientError(404) Number(512)");
+        check("\"GET /a HTTP/1.1\" 404 512", "ClientError(404) Number(512)");
         check(
             "verb=\"PUT\" size=500 resp=200",
             "Key(verb) Method(\"PUT\") Key(size) Number(500) Key(resp) GoodStatus(200)",
