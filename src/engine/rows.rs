@@ -109,16 +109,17 @@ impl State {
 fn fill(row: &mut Row, mut reading: Reading, finders: &[(TextFinder, MarkKind)], columns: &[Name]) {
     let Reading { parsed, record, .. } = reading;
     let (caller, message) = (record.header.caller, parsed.first_line(record));
+    let shown = parsed.row_text(record, MESSAGE_BYTES);
     row.written_offset = reading.written_offset();
     row.caller = style(caller, 0..MESSAGE_BYTES, finders, Vec::new());
-    row.message = style(message, 0..MESSAGE_BYTES, finders, parsed.colours(message));
+    row.message = style(&shown, 0..MESSAGE_BYTES, finders, parsed.colours(message));
     row.more_lines = parsed.message_lines(record).count() as u32 - 1;
     row.columns =
         columns.iter().map(|name| value_of(&mut reading, name).map(|value| clipped(value.as_bytes(), 200))).collect();
 
     let is_shown = |finder: &TextFinder| {
         finder.is_in(caller, &mut Vec::new())
-            || finder.hits(message, 1).first().is_some_and(|hit| hit.end <= MESSAGE_BYTES)
+            || finder.hits(&shown, 1).first().is_some_and(|hit| hit.end <= MESSAGE_BYTES)
     };
     let text = parsed.text(record);
     for (finder, _) in finders.iter().filter(|(finder, kind)| *kind == MarkKind::Hit && !is_shown(finder)) {

@@ -1,17 +1,20 @@
 //! What the readers of a line share: room for derived text, and the fields when someone wants them.
 
-use std::borrow::Cow;
-
 use bumpalo::Bump;
 
 use super::{Grammar, ansi, value};
 use crate::api::Mark;
+
+/// The names that formats give to columns, besides the shared names of queries. They do not stand in the text.
+pub const GIVEN_NAMES: &[&str] = &["logger"];
 
 pub struct Context<'a> {
     pub grammar: &'a Grammar,
     pub fidelity: Fidelity,
     arena: &'a Bump,
     fields: Option<Vec<Field<'a>>>,
+    /// The fields are for a row of the list, which shows the header already.
+    pub(super) is_for_row: bool,
     /// Text whose colour codes were removed, with the text as it was.
     pub(super) coloured: Vec<(&'a [u8], &'a [u8])>,
 }
@@ -37,7 +40,7 @@ pub struct Field<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(grammar: &'a Grammar, arena: &'a Bump) -> Self {
-        Self { grammar, arena, fidelity: Fidelity::Verbatim, fields: None, coloured: Vec::new() }
+        Self { grammar, arena, fidelity: Fidelity::Verbatim, fields: None, is_for_row: false, coloured: Vec::new() }
     }
 
     /// Collects fields into `buffer` while `read` runs.
@@ -69,6 +72,21 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// As `common`, for a column where `-` means that there is no value.
+    #[inline]
+    pub fn present(&mut self, name: &'static str, value: &'a [u8]) {
+        if value != b"-" {
+            self.common(name, value);
+        }
+    }
+
+    /// As `own`, for a key that gave the header its time, level, caller or message.
+    pub fn own_in_header(&mut self, name: &'a [u8], value: &'a [u8]) {
+        if !self.is_for_row {
+            self.own(name, value);
+        }
+    }
+
     /// Adds a key that stands in the record's text.
     #[inline]
     pub fn own(&mut self, name: &'a [u8], value: &'a [u8]) {
@@ -92,19 +110,26 @@ impl<'a> Context<'a> {
     }
 
     /// Decodes what stood between quotes.
+    #[inline]
     pub fn unescape(&mut self, escaped: &'a [u8]) -> &'a [u8] {
-        match value::unquote(escaped) {
-            Cow::Borrowed(text) => text,
-            Cow::Owned(text) => {
-                self.fidelity = self.fidelity.max(Fidelity::Unescaped);
-                self.without_colour(self.arena.alloc_slice_copy(&text))
-            }
-        }
+        if memchr::memchr(b'\\', escaped).is_none() { escaped } else { self.decode_escapes(escaped) }
+    }
+
+    fn decode_escapes(&mut self, escaped: &[u8]) -> &'a [u8] {
+        self.fidelity = self.fidelity.max(Fidelity::Unescaped);
+        let mut text = bumpalo::collections::Vec::with_capacity_in(escaped.len(), self.arena);
+        value::unquote_pieces(escaped, |piece| text.extend_from_slice_copy(piece));
+        self.without_colour(text.into_bump_slice())
     }
 
     /// Text that does not stand in the file in one piece.
     pub fn join(&mut self, parts: &[&[u8]]) -> &'a [u8] {
         self.fidelity = Fidelity::Rewritten;
+        self.derive(parts)
+    }
+
+    /// As `join`, for text that searches do not look in, such as a field's name or a duration.
+    pub fn derive(&self, parts: &[&[u8]]) -> &'a [u8] {
         let mut joined = bumpalo::collections::Vec::with_capacity_in(parts.iter().map(|p| p.len()).sum(), self.arena);
         joined.extend_from_slices_copy(parts);
         joined.into_bump_slice()

@@ -1,5 +1,7 @@
 //! Steps through a line. A step that does not fit gives `None`, so a grammar reads as a chain of `?`.
 
+use wide::u8x16;
+
 #[derive(Clone, Copy)]
 pub struct Cursor<'a>(pub &'a [u8]);
 
@@ -87,12 +89,12 @@ impl<'a> Cursor<'a> {
     }
 
     /// What stands between double quotes, still escaped.
-    #[inline]
+    #[inline(always)]
     pub fn quoted(&mut self) -> Option<&'a [u8]> {
-        let inside = self.0.strip_prefix(b"\"")?;
+        let [b'"', inside @ ..] = self.0 else { return None };
         let mut at = 0;
         loop {
-            at += memchr::memchr2(b'"', b'\\', inside.get(at..)?)?;
+            at += quote_or_backslash(inside.get(at..)?)?;
             if inside[at] == b'"' {
                 self.0 = &inside[at + 1..];
                 return Some(&inside[..at]);
@@ -100,6 +102,21 @@ impl<'a> Cursor<'a> {
             at += 2;
         }
     }
+}
+
+/// Most strings end within one vector, sooner than `memchr2` has set itself up.
+#[inline(always)]
+fn quote_or_backslash(text: &[u8]) -> Option<usize> {
+    let mut at = 0;
+    while let Some(chunk) = text[at..].first_chunk() {
+        let bytes = u8x16::from(*chunk);
+        let found = (bytes.simd_eq(u8x16::splat(b'"')) | bytes.simd_eq(u8x16::splat(b'\\'))).to_bitmask();
+        if found != 0 {
+            return Some(at + found.trailing_zeros() as usize);
+        }
+        at += 16;
+    }
+    Some(at + text[at..].iter().position(|byte| matches!(byte, b'"' | b'\\'))?)
 }
 
 /// A search with no set-up, for short texts.

@@ -1,9 +1,9 @@
 //! Peels the envelopes off a line, in any order and number.
 
-use super::Context;
 use super::envelope::{self, EnvelopeSet};
-use super::format::{self, Header};
+use super::format::{self, Claim, Header};
 use super::stamp::Stamp;
+use super::{Context, Fidelity};
 use crate::api::Level;
 use crate::hash::mix;
 
@@ -66,6 +66,11 @@ impl<'a> Layers<'a> {
         &self.content[self.margin..]
     }
 
+    /// Further than the space after a quoting `>`.
+    fn is_indented(&self) -> bool {
+        !matches!(&self.content[..self.margin], [] | [.., b'>'] | [.., b'>', b' '])
+    }
+
     pub fn is_enveloped(&self) -> bool {
         self.envelopes != EnvelopeSet::default()
     }
@@ -74,6 +79,12 @@ impl<'a> Layers<'a> {
     #[inline(always)]
     pub fn header(&self, context: &mut Context<'a>) -> Option<(u8, Header<'a>)> {
         let (format, mut header) = format::read(self.body(), context)?;
+        if header.claim == Claim::Weak && self.is_indented() {
+            return None;
+        }
+        if context.fidelity != Fidelity::Verbatim {
+            header.split_lines(context);
+        }
         header.stamp = header.stamp.map(|stamp| self.complete(stamp)).or(self.stamp);
         if header.level == Level::None {
             header.level = self.level;

@@ -1,7 +1,7 @@
 //! `key=value` pairs, as structured klog and logfmt write them.
 
-use super::Context;
 use super::cursor::{Cursor, find};
+use super::{Context, Field};
 
 /// A value as it was written.
 #[derive(Clone, Copy)]
@@ -46,9 +46,19 @@ pub fn read_structured<'a>(message: &'a [u8], context: &mut Context<'a>) {
 }
 
 pub fn pair<'a>(cursor: &mut Cursor<'a>) -> Option<(&'a [u8], Value<'a>)> {
-    let key = cursor.some(|byte| byte > b' ' && byte != b'=' && byte != b'"')?;
+    let key = key(cursor)?;
     cursor.expect(b"=")?;
-    let value = match cursor.0 {
+    Some((key, value(cursor)?))
+}
+
+#[inline(always)]
+pub fn key<'a>(cursor: &mut Cursor<'a>) -> Option<&'a [u8]> {
+    cursor.some(|byte| byte > b' ' && byte != b'=' && byte != b'"')
+}
+
+#[inline(always)]
+pub fn value<'a>(cursor: &mut Cursor<'a>) -> Option<Value<'a>> {
+    Some(match cursor.0 {
         [b'"', ..] => Value::Quoted(cursor.quoted()?),
         [b'<', b'\n', lines @ ..] => {
             let length = find(lines, b"\n >").or_else(|| find(lines, b"\n>")).unwrap_or(lines.len());
@@ -59,9 +69,8 @@ pub fn pair<'a>(cursor: &mut Cursor<'a>) -> Option<(&'a [u8], Value<'a>)> {
         [b'{' | b'[', ..] | [b'&', b'{' | b'A'..=b'Z', ..] | [b'm', b'a', b'p', b'[', ..] => {
             Value::Bare(bracketed(cursor))
         }
-        _ => Value::Bare(cursor.any(|byte| byte != b' ' && byte != b'\n')),
-    };
-    Some((key, value))
+        _ => Value::Bare(cursor.take(memchr::memchr2(b' ', b'\n', cursor.0).unwrap_or(cursor.0.len()))?),
+    })
 }
 
 /// JSON or a Go value, which holds spaces: up to a space outside brackets and quotes.
@@ -82,4 +91,12 @@ fn bracketed<'a>(cursor: &mut Cursor<'a>) -> &'a [u8] {
         cursor.take(1);
     }
     &start[..start.len() - cursor.0.len()]
+}
+
+/// `key=value` on one line, for people to read: quotes show only where a value with spaces ends.
+pub fn write(field: &Field, line: &mut Vec<u8>) {
+    let needs_quotes = field.value.iter().any(u8::is_ascii_whitespace) && !matches!(field.value, [b'[' | b'{', ..]);
+    let quote: &[u8] = if needs_quotes { b"\"" } else { b"" };
+    let bytes = [field.name, b"=", quote, field.value, quote].into_iter().flatten();
+    line.extend(bytes.map(|&byte| if byte.is_ascii_whitespace() { b' ' } else { byte }));
 }

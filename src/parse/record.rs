@@ -1,5 +1,7 @@
 //! The records of a stretch of text.
 
+use std::borrow::Cow;
+
 use super::context::offset_in;
 use super::envelope::EnvelopeSet;
 use super::format::{FORMATS, Header};
@@ -53,7 +55,15 @@ pub struct Cut {
     pub lines: u32,
 }
 
-impl Record<'_> {
+impl<'a> Record<'a> {
+    fn layers(&self, context: &mut Context<'a>) -> Layers<'a> {
+        let mut layers = Layers::of(self.text, context);
+        if let Some(joined) = self.joined {
+            layers.peel(joined, context, |_| false);
+        }
+        layers
+    }
+
     /// Counted from 0 in the text that was read.
     pub fn first_line(&self) -> u32 {
         self.extent.first_line
@@ -64,7 +74,7 @@ impl Record<'_> {
     }
 
     pub fn is_one_piece(&self) -> bool {
-        self.next_piece.is_none()
+        self.next_piece.is_none() && self.header.more.is_empty()
     }
 }
 
@@ -118,8 +128,11 @@ impl<'a> Parsed<'a> {
     }
 
     /// The lines after the first, without envelopes.
-    pub fn later_lines(&self, record: &Record) -> impl Iterator<Item = &'a [u8]> {
-        self.pieces(record).filter_map(|piece| Some(piece.line?.1))
+    pub fn later_lines(&self, record: &Record<'a>) -> impl Iterator<Item = &'a [u8]> {
+        let more = Some(record.header.more).filter(|more| !more.is_empty()).into_iter();
+        let decoded = more.flat_map(|more| more.split(|&byte| byte == b'\n'));
+        let decoded = decoded.map(|line| line.strip_suffix(b"\r").unwrap_or(line));
+        decoded.chain(self.pieces(record).filter_map(|piece| Some(piece.line?.1)))
     }
 
     /// The lines of the message. Even its first piece can hold several, where it was unescaped.
@@ -139,15 +152,17 @@ impl<'a> Parsed<'a> {
 
     /// What searches look in: all lines with their headers, then whatever had to be decoded to be read.
     pub fn text(&self, record: &Record<'a>) -> &'a [u8] {
-        let first = (record.text, record.header.message);
-        if record.is_one_piece() && (first.1.is_empty() || offset_in(first.0, first.1).is_some()) {
+        let Header { message, more, detail, .. } = record.header;
+        let first = [message, more, detail].map(|part| (record.text, part));
+        if record.is_one_piece() && first.iter().all(|(text, part)| part.is_empty() || offset_in(text, part).is_some())
+        {
             return record.text;
         }
         let later = || self.pieces(record).filter_map(|piece| piece.line);
         let is_decoded = |&(text, body): &(&[u8], &[u8])| {
             !body.is_empty() && !text.ends_with(body) && offset_in(text, body).is_none()
         };
-        let decoded = std::iter::once(first).chain(later()).filter(is_decoded).map(|(_, body)| body);
+        let decoded = first.into_iter().chain(later()).filter(is_decoded).map(|(_, body)| body);
         self.join_lines(record.text, later().map(|(text, _)| text).chain(decoded))
     }
 
@@ -165,15 +180,48 @@ impl<'a> Parsed<'a> {
     /// Reads the record again, for its fields. Of two with one name, the later counts.
     pub fn read_fields(&self, record: &Record<'a>, fields: &mut Vec<Field<'a>>) {
         self.context.collect(fields, |context| {
-            let mut layers = Layers::of(record.text, context);
-            if let Some(joined) = record.joined {
-                layers.peel(joined, context, |_| false);
-            }
-            layers.header(context);
+            record.layers(context).header(context);
             let message = self.message(record);
             pairs::read_structured(message, context);
             payload::read(message, context);
         });
+    }
+
+    /// What a row of the list shows: the message's first line, then the record's other keys as `key=value`, until
+    /// there are `enough` bytes.
+    pub fn row_text(&self, record: &Record<'a>, enough: usize) -> Cow<'a, [u8]> {
+        let mut text = Cow::Borrowed(self.first_line(record));
+        let (mut fields, mut of_envelopes) = (Vec::new(), 0);
+        if FORMATS[usize::from(record.format)].keyed {
+            self.context.collect(&mut fields, |context| {
+                let layers = record.layers(context);
+                (of_envelopes, context.is_for_row) = (context.fields().len(), true);
+                if layers.header(context).is_none_or(|(_, header)| header.message == layers.body()) {
+                    of_envelopes = context.fields().len();
+                }
+            });
+        }
+        let fields = &fields[of_envelopes..];
+        let has_keys = fields.iter().any(|field| field.own);
+        let is_new = |field: &&Field| {
+            field.own || !(has_keys || record.header.caller == field.value || offset_in(&text, field.value).is_some())
+        };
+        let others: Vec<&Field> = fields.iter().filter(is_new).collect();
+        for (at, field) in others.into_iter().enumerate() {
+            if text.len() > enough {
+                break;
+            }
+            let gap: &[u8] = if text.is_empty() {
+                b""
+            } else if at == 0 {
+                b"  "
+            } else {
+                b" "
+            };
+            text.to_mut().extend(gap);
+            pairs::write(field, text.to_mut());
+        }
+        text
     }
 
     /// The terminal colours of a message line.

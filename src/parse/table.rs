@@ -5,6 +5,7 @@ pub struct FirstBytes([u32; 256]);
 
 /// For a reader whose lines can start with any letter or digit.
 pub const ALPHANUMERIC: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+pub const LETTERS: &[u8] = ALPHANUMERIC.split_at(10).1;
 pub const DIGITS: &[u8] = b"0123456789";
 
 impl FirstBytes {

@@ -10,25 +10,31 @@ pub fn unquote(escaped: &[u8]) -> Cow<'_, [u8]> {
         return Cow::Borrowed(escaped);
     }
     let mut text = Vec::with_capacity(escaped.len());
-    let mut cursor = Cursor(escaped);
-    while let Some(plain) = cursor.until(b'\\') {
-        text.extend_from_slice(plain);
-        let mut ahead = cursor;
-        match decode_escape(&mut ahead, &mut text) {
-            Some(()) => cursor = ahead,
-            None => text.push(b'\\'),
-        }
-    }
-    text.extend_from_slice(cursor.0);
+    unquote_pieces(escaped, |piece| text.extend_from_slice(piece));
     Cow::Owned(text)
 }
 
-fn decode_escape(cursor: &mut Cursor, text: &mut Vec<u8>) -> Option<()> {
+/// As [`unquote`], handing the text over piece by piece.
+#[inline]
+pub fn unquote_pieces(escaped: &[u8], mut write: impl FnMut(&[u8])) {
+    let mut cursor = Cursor(escaped);
+    while let Some(plain) = cursor.until(b'\\') {
+        write(plain);
+        let mut ahead = cursor;
+        match decode_escape(&mut ahead, &mut write) {
+            Some(()) => cursor = ahead,
+            None => write(br"\"),
+        }
+    }
+    write(cursor.0);
+}
+
+fn decode_escape(cursor: &mut Cursor, write: &mut impl FnMut(&[u8])) -> Option<()> {
     fn hex(cursor: &mut Cursor, digits: usize) -> Option<u32> {
         cursor.take(digits)?.iter().try_fold(0, |value, &digit| Some(value << 4 | char::from(digit).to_digit(16)?))
     }
     let code = match cursor.take(1)?[0] {
-        b'x' => return hex(cursor, 2).map(|byte| text.push(byte as u8)),
+        b'x' => return hex(cursor, 2).map(|byte| write(&[byte as u8])),
         b'U' => hex(cursor, 8)?,
         b'u' => match hex(cursor, 4)? {
             high @ 0xd800..0xdc00 if cursor.skip(b"\\u") => 0x10000 + ((high & 0x3ff) << 10 | hex(cursor, 4)? & 0x3ff),
@@ -38,7 +44,7 @@ fn decode_escape(cursor: &mut Cursor, text: &mut Vec<u8>) -> Option<()> {
         letter => 7 + b"abtnvfr".iter().position(|&known| known == letter)? as u32,
     };
     let character = char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER);
-    text.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
+    write(character.encode_utf8(&mut [0; 4]).as_bytes());
     Some(())
 }
 

@@ -3,7 +3,7 @@
 use super::{Envelope, Opened};
 use crate::parse::cursor::Cursor;
 use crate::parse::table::DIGITS;
-use crate::parse::{Context, stamp};
+use crate::parse::{Context, level, stamp};
 
 pub const STAMPED: Envelope = Envelope {
     name: "timestamps",
@@ -16,5 +16,10 @@ fn open<'a>(line: &'a [u8], _: &mut Context<'a>) -> Option<Opened<'a>> {
     let mut cursor = Cursor(line);
     let stamp = stamp::rfc3339(&mut cursor)?;
     (cursor.skip(b" ") || cursor.0.is_empty()).then_some(())?;
+    // Collectors write seven or nine digits. A shorter stamp before a level is the application's own.
+    if line.get(20..).is_none_or(|fraction| Cursor(fraction).digits::<7>().is_none()) {
+        let word = Cursor(cursor.0.trim_ascii_start()).any(|byte| byte.is_ascii_alphabetic());
+        level::from_word(word).is_none().then_some(())?;
+    }
     Some(Opened { content: cursor.0, stamp: Some(stamp), ..Opened::default() })
 }

@@ -1,6 +1,6 @@
 //! A runtime's last words. They have no log header, and must not take the level of the line before.
 
-use super::{Format, Header, Sample};
+use super::{Format, Header, TEXT, sample};
 use crate::api::Level;
 use crate::parse::Context;
 
@@ -10,13 +10,10 @@ pub const CRASH: Format = Format {
     read,
     free_lines: true,
     samples: &[
-        Sample {
-            line: "panic: no such bin [recovered]",
-            level: Level::Fatal,
-            message: "panic: no such bin [recovered]",
-        },
-        Sample { line: "SIGQUIT: quit", level: Level::Fatal, message: "SIGQUIT: quit" },
+        sample("panic: no such bin [recovered]", Level::Fatal, "panic: no such bin [recovered]"),
+        sample("SIGQUIT: quit", Level::Fatal, "SIGQUIT: quit"),
     ],
+    ..TEXT
 };
 
 const OPENERS: [&[u8]; 7] =

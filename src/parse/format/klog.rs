@@ -1,6 +1,6 @@
 //! klog and glog text: `W0309 14:05:07.123456    4121 shelf.go:88] message`.
 
-use super::{Format, Header, Sample};
+use super::{Format, Header, TEXT, sample};
 use crate::api::Level;
 use crate::parse::Context;
 use crate::parse::cursor::Cursor;
@@ -12,18 +12,11 @@ pub const KLOG: Format = Format {
     read,
     free_lines: true,
     samples: &[
-        Sample {
-            line: "W0309 14:05:07.123456    4121 shelf.go:88] bin 7 is full",
-            level: Level::Warn,
-            message: "bin 7 is full",
-        },
-        Sample {
-            line: "I20240309 14:05:07.123456 140213 depot/shelf.cc:88] empty",
-            level: Level::Info,
-            message: "empty",
-        },
-        Sample { line: "F0309 14:05:07.123456 1 ???:1]", level: Level::Fatal, message: "" },
+        sample("W0309 14:05:07.123456    4121 shelf.go:88] bin 7 is full", Level::Warn, "bin 7 is full"),
+        sample("I20240309 14:05:07.123456 140213 depot/shelf.cc:88] empty", Level::Info, "empty"),
+        sample("F0309 14:05:07.123456 1 ???:1]", Level::Fatal, ""),
     ],
+    ..TEXT
 };
 
 fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
@@ -43,5 +36,5 @@ fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
     cursor.expect(b" ")?;
     let caller = cursor.word()?.strip_suffix(b"]")?;
     cursor.skip(b" ");
-    Some(Header { stamp: Some(stamp), level, caller, message: cursor.0, detail: b"" })
+    Some(Header { stamp: Some(stamp), level, caller, message: cursor.0, ..Header::default() })
 }

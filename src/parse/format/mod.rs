@@ -1,8 +1,12 @@
 //! What applications write. A format is one file and one row of the table.
 
+mod capnslog;
 mod crash;
 mod go_log;
+mod json;
 mod klog;
+mod logfmt;
+mod zap;
 
 use super::Context;
 use super::stamp::Stamp;
@@ -10,9 +14,18 @@ use super::table::FirstBytes;
 use crate::api::Level;
 
 /// Tried in order, so the specific come before the general. Row 0 is for lines that no other reads.
-pub const FORMATS: &[Format] = &[TEXT, klog::KLOG, crash::CRASH, go_log::GO_LOG];
+pub const FORMATS: &[Format] =
+    &[TEXT, klog::KLOG, json::JSON, logfmt::LOGFMT, crash::CRASH, zap::ZAP, capnslog::CAPNSLOG, go_log::GO_LOG];
 
-const TEXT: Format = Format { name: "text", first_bytes: &[], read: |_, _| None, free_lines: false, samples: &[] };
+const TEXT: Format = Format {
+    name: "text",
+    first_bytes: &[],
+    read: |_, _| None,
+    free_lines: false,
+    keyed: false,
+    repeats_header: false,
+    samples: &[],
+};
 
 pub struct Format {
     /// The value of the `format` field.
@@ -21,6 +34,10 @@ pub struct Format {
     pub read: for<'a> fn(&'a [u8], &mut Context<'a>) -> Option<Header<'a>>,
     /// Whether a message can go on over lines of any look. Stack traces join a record in any case.
     pub free_lines: bool,
+    /// Whether it has keys or columns besides the message, which a row of the list shows after it.
+    pub keyed: bool,
+    /// Whether each line of a stack trace may have a header of its own.
+    pub repeats_header: bool,
     pub samples: &'static [Sample],
 }
 
@@ -31,6 +48,10 @@ pub struct Sample {
     pub message: &'static str,
 }
 
+const fn sample(line: &'static str, level: Level, message: &'static str) -> Sample {
+    Sample { line, level, message }
+}
+
 /// What the first line of a record says.
 #[derive(Clone, Copy, Default)]
 pub struct Header<'a> {
@@ -38,8 +59,62 @@ pub struct Header<'a> {
     pub level: Level,
     pub caller: &'a [u8],
     pub message: &'a [u8],
-    /// Text beside the message that rules search too, such as the other keys of a JSON line.
+    /// Text beside the message that rules search too, such as the `error` key of a JSON line.
     pub detail: &'a [u8],
+    /// Further lines of the message that were decoded from this line, such as a `stacktrace` key.
+    pub more: &'a [u8],
+    pub claim: Claim,
+    /// Tells apart processes whose records can get a [`Claim::Sequel`]; else 0.
+    pub process: u32,
+}
+
+/// How sure it is that a line with a header starts a record.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Claim {
+    #[default]
+    Sure,
+    /// Unless it is indented under a message.
+    Likely,
+    /// Only if it goes on with no record, and is not indented.
+    Weak,
+    /// It goes on with its process's latest record.
+    Sequel,
+}
+
+impl<'a> Header<'a> {
+    /// Keeps the first line of a decoded message, which gives the pattern, apart from the others.
+    #[inline(never)]
+    pub(super) fn split_lines(&mut self, context: &Context<'a>) {
+        let Some(end) = memchr::memchr(b'\n', self.message) else { return };
+        let (first, later) = (&self.message[..end], &self.message[end + 1..]);
+        self.message = first.strip_suffix(b"\r").unwrap_or(first);
+        self.more = if self.more.is_empty() { later } else { context.derive(&[later, b"\n", self.more]) };
+    }
+}
+
+/// `shelf/bin.go:9` or `Shelf.java:52`.
+fn is_source_place(text: &[u8]) -> bool {
+    let digits = text.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+    let Some(file) = text[..text.len() - digits].strip_suffix(b":").filter(|_| digits > 0) else { return false };
+    let letters = file.iter().rev().take_while(|byte| byte.is_ascii_lowercase()).count();
+    let extension = &file[file.len().saturating_sub(letters + 1)..];
+    matches!(
+        extension,
+        b".go"
+            | b".java"
+            | b".scala"
+            | b".kt"
+            | b".py"
+            | b".rs"
+            | b".rb"
+            | b".js"
+            | b".ts"
+            | b".c"
+            | b".cc"
+            | b".cpp"
+            | b".h"
+            | b".cs"
+    ) && memchr::memchr(b' ', file).is_none()
 }
 
 static FIRST_BYTES: FirstBytes = {
