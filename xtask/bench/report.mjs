@@ -33,7 +33,7 @@ export function table(rows) {
     return [
       job.title,
       amount(ours, job.unit),
-      amount(lnav, job.unit),
+      lnav <= 0 ? "within noise" : amount(lnav, job.unit),
       Number.isNaN(ratio) ? "–" : `${ratio.toFixed(1)}×`,
       amount(rg),
       checks.map(([wording]) => wording).join(", "),

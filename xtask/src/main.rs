@@ -6,6 +6,7 @@ mod tools;
 
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use pico_args::Arguments;
@@ -24,7 +25,11 @@ cargo xtask generate KIND MIB            write one of the benchmark's logs, and 
 
 --quick builds fast and leaves the code unoptimised.";
 
-fn main() -> Result<()> {
+fn main() -> ExitCode {
+    run().inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn run() -> Result<()> {
     let sh = Shell::new()?;
     sh.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
     let mut args = Arguments::from_env();

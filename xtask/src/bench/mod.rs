@@ -13,7 +13,8 @@ use crate::site::{self, Build};
 use crate::tools::{self, Tool};
 
 const PEERS: [Tool; 2] = [
-    Tool { program: "lnav", version: "0.13", conda: Some("lnav"), cargo: None },
+    // conda-forge's build gives a commit in place of its version.
+    Tool { program: "lnav", version: "", conda: Some("lnav=0.13"), cargo: None },
     Tool { program: "rg", version: "", conda: Some("ripgrep"), cargo: Some("ripgrep") },
 ];
 
