@@ -85,7 +85,8 @@ test(
 
 test("huge values draw few elements, and name the limit", async ({ page }) => {
   const wide = JSON.stringify(Array.from({ length: 20_000 }, (_, index) => index));
-  const values = await inspect(page, [wide, "[".repeat(200_000) + "]".repeat(200_000)], "Values");
+  const deep = "[".repeat(200_000) + "]".repeat(200_000);
+  const values = await inspect(page, [wide, deep, ...Array(10).fill("fired")], "Values");
   const height = async () => (await values.boundingBox())?.height ?? NaN;
   const usual = await height();
   await values.getByRole("button", { name: "Enlarge" }).click();
