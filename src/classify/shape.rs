@@ -70,8 +70,10 @@ fn walk(line: &[u8], mut stretch: impl FnMut(usize, usize, Placeholder)) -> usiz
             let earlier_breaks = breaks & !(u64::MAX << end);
             let start =
                 if earlier_breaks == 0 { word_start } else { base + 64 - earlier_breaks.leading_zeros() as usize };
-            stretch(stretch_start, start, placeholder(&line[start..base + end]));
-            stretch_start = base + end;
+            // A colon after the word belongs to the sentence.
+            let word_end = base + end - usize::from(line[base + end - 1] == b':');
+            stretch(stretch_start, start, placeholder(&line[start..word_end]));
+            stretch_start = word_end;
             ends &= ends - 1;
         }
         if breaks != 0 {
@@ -111,9 +113,8 @@ fn masks(line: &[u8], base: usize) -> (u64, u64) {
 
 #[inline(always)]
 fn placeholder(word: &[u8]) -> Placeholder {
-    // JSON puts a colon before a number, and prose after it.
-    let word = word.strip_prefix(b":").unwrap_or(word);
-    match word.strip_suffix(b":").unwrap_or(word) {
+    // JSON puts a colon before a number.
+    match word.strip_prefix(b":").unwrap_or(word) {
         [b'4', b'0'..=b'9', b'0'..=b'9'] => Placeholder::ClientError,
         [b'5', b'0'..=b'9', b'0'..=b'9'] => Placeholder::ServerError,
         [b'1'..=b'9', b's'] | [b'1'..=b'9', .., b'0'..=b'9', b's'] => Placeholder::Seconds,
@@ -129,15 +130,17 @@ mod tests {
     fn plain_shape(line: &[u8]) -> Vec<u8> {
         let words = line.chunk_by(|&a, &b| !is_break(a) && !is_break(b));
         words
-            .flat_map(
-                |word| if word.iter().any(|&b| is_variable(b)) { vec![placeholder(word) as u8] } else { word.to_vec() },
-            )
+            .flat_map(|word| match word.strip_suffix(b":") {
+                _ if !word.iter().any(|&b| is_variable(b)) => word.to_vec(),
+                Some(word) => vec![placeholder(word) as u8, b':'],
+                None => vec![placeholder(word) as u8],
+            })
             .collect()
     }
 
     #[test]
     fn masks_words_with_digits_or_slashes() {
-        assert_eq!(text(b"GET /bins: (1.5s) 503 pod=\"a-1\" in 12ms"), b"GET \x01 (\x04) \x03 pod=\"\x01\" in \x01");
+        assert_eq!(text(b"GET /bins: (1.5s) 503 pod=\"a-1\" in 12ms"), b"GET \x01: (\x04) \x03 pod=\"\x01\" in \x01");
     }
 
     #[test]
@@ -147,7 +150,7 @@ mod tests {
         let mut hashes = std::collections::HashMap::new();
         for _ in 0..20_000 {
             let alphabet: &[u8] =
-                random.choice([&b"ab 5s/=\xff["[..], b"aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa1 ", b"a1 "]).unwrap();
+                random.choice([&b"ab 5s/:=\xff["[..], b"aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa1 ", b"a1 "]).unwrap();
             let longest = random.choice([12, 200]).unwrap();
             let line: Vec<u8> = (0..random.usize(..longest)).map(|_| *random.choice(alphabet).unwrap()).collect();
             assert_eq!(text(&line), plain_shape(&line));

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use super::styled::clipped;
 use super::{Engine, Host, State};
 use crate::api::{Failure, Finding, Level, Pattern, Patterns, Scope, Severity, Spread};
+use crate::classify::patterns::with_wildcards;
 use crate::index::Finder;
 use crate::parse::value::format_duration;
 use crate::query;
@@ -90,12 +91,12 @@ impl State {
                 rule.reason.clone(),
             ),
             None => {
-                let is_one = members.len() == 1 && counts[members[0] as usize] == 1;
-                let wording = if is_one { &kinds.get(members[0]).example } else { &kinds.pattern(members[0]).1 };
                 let level = if is_fatal { "fatal, which most programs do not survive" } else { "an error" };
+                let (wording, is_varied) = self.usual_wording(members, counts);
+                let varied = if is_varied { "Its most frequent wording. " } else { "" };
                 (
                     clipped(wording.trim().as_bytes(), TITLE_BYTES),
-                    format!("Logged as {level}. No rule knows this message: read it with the records around it."),
+                    format!("{varied}Logged as {level}. No rule knows it: read it with the records around it."),
                 )
             }
         };
@@ -109,6 +110,16 @@ impl State {
             rule: rule.map(|rule| rule.id.clone()),
             spread: Spread::default(),
         }
+    }
+
+    /// Says more than the template, in which an error's text is often a wildcard. Also whether there are others.
+    fn usual_wording(&self, members: &[u32], counts: &[u32]) -> (String, bool) {
+        let kinds = &self.index.kinds;
+        if total(members, counts) == 1 && kinds.counts()[members[0] as usize] == 1 {
+            return (kinds.get(members[0]).example.clone(), false);
+        }
+        let shapes = by_frequency(members.iter().map(|&kind| (kinds.get(kind).shape.as_str(), counts[kind as usize])));
+        (with_wildcards(shapes[0]), shapes.len() > 1)
     }
 
     /// What the records themselves show, as sentences to go before a rule's reason.
@@ -151,12 +162,7 @@ pub(super) fn badge(title: &str, subject: &str) -> String {
 
 /// `Health check failing: etcd and 2 more`.
 fn titled<'a>(title: &str, subjects: impl Iterator<Item = (&'a str, u32)>) -> String {
-    let mut counts = BTreeMap::<&str, u32>::new();
-    subjects
-        .filter(|(subject, _)| !subject.is_empty())
-        .for_each(|(subject, count)| *counts.entry(subject).or_default() += count);
-    let mut subjects: Vec<&str> = counts.keys().copied().collect();
-    subjects.sort_by_key(|subject| Reverse(counts[subject]));
+    let subjects = by_frequency(subjects.filter(|(subject, _)| !subject.is_empty()));
     let short = |subject: &str| clipped(subject.as_bytes(), SUBJECTS_BYTES);
     match subjects[..] {
         [] => title.to_owned(),
@@ -164,6 +170,15 @@ fn titled<'a>(title: &str, subjects: impl Iterator<Item = (&'a str, u32)>) -> St
         [first, second] if first.len() + second.len() < SUBJECTS_BYTES => format!("{title}: {first}, {second}"),
         [first, ..] => format!("{title}: {} and {} more", short(first), subjects.len() - 1),
     }
+}
+
+/// The distinct texts, the most frequent first.
+fn by_frequency<'a>(texts: impl Iterator<Item = (&'a str, u32)>) -> Vec<&'a str> {
+    let mut counts = BTreeMap::<&str, u32>::new();
+    texts.for_each(|(text, count)| *counts.entry(text).or_default() += count);
+    let mut counted: Vec<(&str, u32)> = counts.into_iter().collect();
+    counted.sort_by_key(|&(_, count)| Reverse(count));
+    counted.into_iter().map(|(text, _)| text).collect()
 }
 
 fn group_kinds<K: Ord>(counts: &[u32], key: impl Fn(u32) -> Option<K>) -> BTreeMap<K, Vec<u32>> {

@@ -143,17 +143,10 @@ impl Kinds {
             let of_kind = self.kinds.iter().zip(&self.counts).map(|(kind, &count)| {
                 // A line that was read while half written leaves a kind with no records.
                 (count > 0).then(|| {
-                    let at = *known.entry((&kind.shape, &kind.caller)).or_insert(specimens.len());
-                    if at == specimens.len() {
-                        specimens.push(Specimen {
-                            shape: &kind.shape,
-                            example: &kind.example,
-                            caller: &kind.caller,
-                            count: 0,
-                        });
-                    }
-                    specimens[at].count += count;
-                    at
+                    *known.entry((&kind.shape, &kind.caller)).or_insert_with(|| {
+                        specimens.push(Specimen { shape: &kind.shape, caller: &kind.caller });
+                        specimens.len() - 1
+                    })
                 })
             });
             let of_kind: Vec<Option<usize>> = of_kind.collect();
