@@ -4,6 +4,8 @@ use super::tokens::{Class, Token};
 use crate::classify::shape::is_placeholder;
 
 const WILDCARD: &str = "<*>";
+const ANY: &str = "\x01";
+const ANY_KEY: &str = "\x01=";
 /// How many tokens a value can span before the text after it is given up as well.
 const MAX_SKIPPED: usize = 12;
 
@@ -18,14 +20,21 @@ impl<'a> Template<'a> {
     pub fn widen(&mut self, mut other: &[Token<'a>]) {
         let mut shared: Vec<Token> = Vec::with_capacity(self.0.len() + 1);
         for token in &self.0 {
-            // Punctuation says too little to find the place again by.
-            let is_weak = token.class == Class::Mark || token.text.starts_with(is_placeholder);
-            let reach = if is_weak { 2 } else { MAX_SKIPPED };
+            let reach = match token.class {
+                Class::Mark if token.text == "\"" => other.len(),
+                // These say too little to find the place again by.
+                _ if token.class == Class::Mark || token.text.starts_with(is_placeholder) => 2,
+                _ => MAX_SKIPPED,
+            };
             match other.iter().take(reach).position(|theirs| is_same(token.text, theirs.text)) {
                 Some(at) => {
                     other[..at].iter().for_each(|skipped| push_wildcard(&mut shared, skipped));
                     shared.push(*token);
                     other = &other[at + 1..];
+                }
+                None if token.class == Class::Key && other.first().is_some_and(|theirs| theirs.class == Class::Key) => {
+                    shared.push(Token { text: ANY_KEY, ..*token });
+                    other = &other[1..];
                 }
                 None => push_wildcard(&mut shared, token),
             }
@@ -62,7 +71,6 @@ fn is_same(ours: &str, theirs: &str) -> bool {
 }
 
 fn push_wildcard(tokens: &mut Vec<Token>, instead_of: &Token) {
-    const ANY: &str = "\x01";
     if tokens.last().is_none_or(|last| !is_same(last.text, ANY)) {
         tokens.push(Token { text: ANY, class: Class::Word, ..*instead_of });
     }
