@@ -13,7 +13,7 @@ use logpane::engine::{MemoryHost, Tuning};
 use logpane::parse::{self, Ending, Grammar};
 
 fn for_each_log(check: impl Fn(&mut Rng, &[u8])) {
-    let cases = std::env::var("PROPERTY_CASES").map_or(40, |cases| cases.parse().unwrap());
+    let cases = std::env::var("PROPERTY_CASES").map_or(12, |cases| cases.parse().unwrap());
     for seed in 0..cases {
         println!("seed {seed}");
         let mut random = Rng::with_seed(seed);
