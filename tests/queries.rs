@@ -106,7 +106,7 @@ fn every_clickable_count_gives_that_many_records() {
 }
 
 fn table(log: &Log, query: &str) -> Vec<String> {
-    let table: Table = log.ask(Request::Stats { query: query.into(), in_view: false });
+    let table: Table = log.ask(Request::Stats { query: query.into() });
     table
         .rows
         .iter()
@@ -134,8 +134,7 @@ fn percentiles_of_many_values_are_within_one_percent() {
     let log = Log::of(
         (1..=30_000).map(|n| format!("I0309 14:05:01.000000 7 a.go:1] \"Done\" took=\"{n}ms\"\n")).collect::<String>(),
     );
-    let table: Table =
-        log.ask(Request::Stats { query: "| stats p1(took), p50(took), p99.9(took)".into(), in_view: false });
+    let table: Table = log.ask(Request::Stats { query: "| stats p1(took), p50(took), p99.9(took)".into() });
     for (found, exact) in table.rows[0].measures.iter().zip([0.3, 15.0, 29.97]) {
         assert!((found.unwrap() / exact - 1.0).abs() < 0.01, "{found:?} for {exact}");
     }

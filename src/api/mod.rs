@@ -6,6 +6,7 @@ mod rows;
 mod script;
 mod settings;
 mod status;
+mod table;
 
 pub use basics::*;
 pub use overview::*;
@@ -13,6 +14,7 @@ pub use rows::*;
 pub use script::*;
 pub use settings::*;
 pub use status::*;
+pub use table::*;
 
 use serde::{Deserialize, Serialize};
 
@@ -94,6 +96,11 @@ pub enum Request {
     },
     /// `Vec<`[`Finding`]`>`, most important first.
     Findings(Scope),
+    /// [`FindingsPage`].
+    FindingsPage {
+        scope: Scope,
+        limit: u32,
+    },
     /// [`Patterns`].
     Patterns {
         scope: Scope,
@@ -104,10 +111,15 @@ pub enum Request {
     Facets {
         indexed_only: bool,
     },
-    /// [`Table`] for a query that ends in `| stats`. With `in_view`, the view's other filters apply too.
+    /// [`Table`] for a query that ends in `| stats`.
     Stats {
         query: String,
-        in_view: bool,
+    },
+    /// [`TablePage`]: the first rows of that table. A newer such request takes over.
+    TablePage {
+        query: String,
+        order: Option<TableOrder>,
+        limit: u32,
     },
     /// `Vec<`[`Suggestion`]`>`: field names that start with `prefix`, or values of `field` that contain it.
     Suggest {
@@ -153,9 +165,11 @@ pub enum Reply {
     Export(ExportPage),
     Timeline(Timeline),
     Findings(Vec<Finding>),
+    FindingsPage(FindingsPage),
     Patterns(Patterns),
     Facets(Vec<Facet>),
     Table(Table),
+    TablePage(TablePage),
     Suggestions(Vec<Suggestion>),
     Comparison(Comparison),
     Files(Vec<FileInfo>),

@@ -62,6 +62,15 @@ pub struct Finding {
     pub spread: Spread,
 }
 
+/// The first findings, with the harmless ones apart so that no number of others hides them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FindingsPage {
+    pub serious: Vec<Finding>,
+    pub serious_total: u32,
+    pub harmless: Vec<Finding>,
+    pub harmless_total: u32,
+}
+
 /// Where a group of records lies.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Spread {
@@ -124,26 +133,6 @@ pub enum Unit {
     Seconds,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Table {
-    /// The fields after `by`.
-    pub keys: Vec<String>,
-    /// The aggregates as written, such as `p99(latency)`.
-    pub measures: Vec<(String, Unit)>,
-    /// By the first measure, largest first.
-    pub rows: Vec<TableRow>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct TableRow {
-    /// Empty where the records lack the field.
-    pub keys: Vec<String>,
-    /// `None` where no record has a value to aggregate.
-    pub measures: Vec<Option<f64>>,
-    /// Selects this group among the table's records.
-    pub query: String,
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Suggestion {
     /// Ready to insert: quoted where the language needs it.
@@ -158,6 +147,8 @@ pub struct Comparison {
     pub current_records: u32,
     pub findings: Vec<Difference>,
     pub patterns: Vec<Difference>,
+    /// Findings and patterns by `change as usize`. Of very many, only the largest are listed.
+    pub totals: [u32; 3],
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

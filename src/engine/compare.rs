@@ -14,6 +14,8 @@ type Label = (String, String, Option<Severity>);
 /// "Much more frequent" is this many times the baseline's rate, and more than a handful.
 const MUCH_MORE: f64 = 3.0;
 const HANDFUL: u32 = 5;
+/// Of the findings, and of the patterns, with one kind of change.
+const MOST_LISTED: usize = 300;
 
 impl<H: Host> Engine<H> {
     pub(super) async fn compare(&self, baseline: &str, current: &str) -> Result<Comparison, Failure> {
@@ -55,16 +57,18 @@ impl<H: Host> Engine<H> {
             difference(&kinds, &|_| (template.clone(), query::equals("pattern", id), None))
         });
         let (baseline_records, current_records) = (sides[0].len() as u32, sides[1].len() as u32);
-        Ok(Comparison {
-            baseline_records,
-            current_records,
-            findings: ranked(findings.collect()),
-            patterns: ranked(patterns.collect()),
-        })
+        let mut totals = [0; 3];
+        let [findings, patterns] = [findings.collect(), patterns.collect()].map(|found| ranked(found, &mut totals));
+        Ok(Comparison { baseline_records, current_records, findings, patterns, totals })
     }
 }
 
-fn ranked(mut differences: Vec<Difference>) -> Vec<Difference> {
+fn ranked(mut differences: Vec<Difference>, totals: &mut [u32; 3]) -> Vec<Difference> {
     differences.sort_by_key(|found| (found.change, found.severity, Reverse(found.current.max(found.baseline))));
+    differences.iter().for_each(|found| totals[found.change as usize] += 1);
     differences
+        .chunk_by(|a, b| a.change == b.change)
+        .flat_map(|alike| alike.iter().take(MOST_LISTED))
+        .cloned()
+        .collect()
 }

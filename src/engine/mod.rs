@@ -14,6 +14,7 @@ mod live;
 mod load;
 mod memory;
 mod navigate;
+mod pages;
 mod rows;
 mod script;
 mod search;
@@ -129,7 +130,11 @@ impl<H: Host> Engine<H> {
                 Reply::Patterns(self.patterns(&scope, rarest_first, limit).await?)
             }
             Request::Facets { indexed_only } => Reply::Facets(self.facets(indexed_only).await?),
-            Request::Stats { query, in_view } => Reply::Table(self.stats(&query, in_view).await?),
+            Request::Stats { query } => Reply::Table(self.stats(&query).await?),
+            Request::TablePage { query, order, limit } => {
+                Reply::TablePage(self.table_page(&query, order, limit).await?)
+            }
+            Request::FindingsPage { scope, limit } => Reply::FindingsPage(self.findings_page(&scope, limit).await?),
             Request::Suggest { field, prefix } => Reply::Suggestions(self.suggest(field.as_deref(), &prefix).await?),
             Request::Compare { baseline, current } => Reply::Comparison(self.compare(&baseline, &current).await?),
             Request::Files => Reply::Files(self.state().files()),

@@ -1,26 +1,25 @@
 //! `| stats … by …`.
 
-use super::{Activity, Engine, Host};
+use super::{Engine, Host};
 use crate::api::{Failure, Table, TableRow, Unit};
 use crate::hash::{HashedMap, mix};
 use crate::index::Records;
 use crate::query::names::Name;
-use crate::query::{self, Aggregate, Expr, Measure, Stats};
+use crate::query::{self, Aggregate, Measure, Stats};
 use crate::scan::{Column, Labels, Quantities, Wanted};
 
 const MAX_GROUPS: usize = 200_000;
 
 impl<H: Host> Engine<H> {
-    pub(super) async fn stats(&self, query: &str, in_view: bool) -> Result<Table, Failure> {
-        let work = self.until_current(async || {
+    pub(super) async fn stats(&self, query: &str) -> Result<Table, Failure> {
+        self.until_current(async || {
             let (plan, stats) = self.state_mut().plan_with_stats(query)?;
             let stats = stats
                 .ok_or_else(|| Failure::invalid("The query has no “| stats”, such as “| stats count by level”."))?;
-            let plan = if in_view { Expr::And(vec![self.state().view.other_filters(), plan]) } else { plan };
             let records = self.select_planned(&plan).await?;
             self.tabulate(&records, stats).await
-        });
-        if in_view { self.only_latest(Activity::Tabulating, work).await } else { work.await }
+        })
+        .await
     }
 
     pub(super) async fn tabulate(&self, records: &Records, stats: Stats) -> Result<Table, Failure> {

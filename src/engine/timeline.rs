@@ -2,7 +2,7 @@
 
 use super::State;
 use crate::api::{Bucket, Micros, Strays, Timeline, TrackCell};
-use crate::parse::stamp::{DAY, HOUR, MINUTE, SECOND};
+use crate::parse::stamp::{DAY, round_steps};
 use crate::query::short_time;
 
 const MOST_BUCKETS: u32 = 2000;
@@ -71,13 +71,4 @@ fn note_stray(
 ) {
     let strays = strays.get_or_insert_with(|| Strays { count: 0, nearest: time, query: query() });
     (strays.count, strays.nearest) = (strays.count + 1, nearer(strays.nearest, time));
-}
-
-fn round_steps() -> impl Iterator<Item = Micros> {
-    let of = |unit: Micros, counts: &'static [Micros]| counts.iter().map(move |count| count * unit);
-    of(1000, &[1, 2, 5, 10, 20, 50, 100, 200, 500])
-        .chain(of(SECOND, &[1, 2, 5, 10, 15, 30]))
-        .chain(of(MINUTE, &[1, 2, 5, 10, 15, 30]))
-        .chain(of(HOUR, &[1, 2, 3, 6, 12]))
-        .chain(of(DAY, &[1, 2, 7, 14, 30, 91, 365, 3650]))
 }

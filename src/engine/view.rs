@@ -51,11 +51,6 @@ impl View {
             ..Self::default()
         };
     }
-
-    /// The filters besides the query box.
-    pub fn other_filters(&self) -> Plan {
-        Expr::And(vec![self.plans.filters.clone(), self.plans.levels.clone()])
-    }
 }
 
 impl<H: Host> Engine<H> {

@@ -99,6 +99,16 @@ pub fn midnight(date: Date) -> Micros {
     date.duration_since(EPOCH).as_secs() * SECOND
 }
 
+/// Lengths of time to count in, shortest first.
+pub fn round_steps() -> impl Iterator<Item = Micros> {
+    let of = |unit: Micros, counts: &'static [Micros]| counts.iter().map(move |count| count * unit);
+    of(1000, &[1, 2, 5, 10, 20, 50, 100, 200, 500])
+        .chain(of(SECOND, &[1, 2, 5, 10, 15, 30]))
+        .chain(of(MINUTE, &[1, 2, 5, 10, 15, 30]))
+        .chain(of(HOUR, &[1, 2, 3, 6, 12]))
+        .chain(of(DAY, &[1, 2, 7, 14, 30, 91, 365, 3650]))
+}
+
 pub fn date_of(time: Micros) -> Date {
     EPOCH.saturating_add(jiff::SignedDuration::from_hours(time.div_euclid(DAY) * 24))
 }

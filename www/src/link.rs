@@ -66,6 +66,18 @@ impl Link {
         from_js(self.call_js(request).await?)
     }
 
+    /// For an answer that is a long list: it is taken in piece by piece, so that the page stays responsive.
+    pub async fn call_list<T: DeserializeOwned>(&self, request: Request) -> Result<Vec<T>, Failure> {
+        let (list, mut items) = (js_sys::Array::from(&self.call_js(request).await?), Vec::new());
+        for (index, item) in list.iter().enumerate() {
+            if index % 500 == 499 {
+                gloo::timers::future::TimeoutFuture::new(0).await;
+            }
+            items.push(from_js(item)?);
+        }
+        Ok(items)
+    }
+
     /// The answer as plain JSON values, for the script API.
     pub async fn call_js(&self, request: Request) -> Result<JsValue, Failure> {
         self.send(EngineCall::Request(request)).await

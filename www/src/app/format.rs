@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
-use logpane::api::Micros;
+use logpane::api::{Micros, Unit};
 
 use super::prefs::TimeMode;
 
@@ -54,6 +54,16 @@ pub fn seconds(value: f64) -> String {
     }
 }
 
+/// A duration, or a number: `7,187`, `0.25`.
+pub fn measure(value: f64, unit: Unit) -> String {
+    match (unit, value.abs()) {
+        (Unit::Seconds, _) => seconds(value),
+        (_, 1000.0..1e18) => format!("{}{}", if value < 0.0 { "-" } else { "" }, count(value.abs().round() as u64)),
+        (_, 0.1..1000.0 | 0.0) => rounded(value),
+        _ => format!("{value:.2e}"),
+    }
+}
+
 /// At most two decimals, and fewer as the number grows.
 pub fn rounded(value: f64) -> String {
     let scale = match value.abs() {
@@ -64,17 +74,23 @@ pub fn rounded(value: f64) -> String {
     ((value * scale).round() / scale).to_string()
 }
 
-/// Writes instants in the way that the user chose. What is not about one record is in UTC unless the mode is local.
+/// Writes instants in the way that the user chose.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Clock {
     pub mode: TimeMode,
     /// Set for relative times only, so that other clocks stay equal when the selection moves.
     zero: Option<Micros>,
+    /// For times as written, the offset from UTC of what is not about one record.
+    written: i32,
 }
 
 impl Clock {
     pub fn new(mode: TimeMode, zero: Option<Micros>) -> Self {
-        Self { mode, zero: zero.filter(|_| mode == TimeMode::Relative) }
+        Self { mode, zero: zero.filter(|_| mode == TimeMode::Relative), written: 0 }
+    }
+
+    pub fn written_in(self, offset: i32) -> Self {
+        Self { written: if self.mode == TimeMode::Written { offset } else { 0 }, ..self }
     }
 
     /// `10:01:25.931` or `+0:01.204`, for a row. `written` is the record's own offset from UTC.
@@ -97,17 +113,37 @@ impl Clock {
 
     /// `10:01:25`.
     pub fn time(self, time: Micros) -> String {
-        time_of_day(self.civil(time, 0))
+        time_of_day(self.civil(time, self.written))
+    }
+
+    /// As [`Self::time`], with milliseconds if there are any.
+    pub fn exact_time(self, time: Micros) -> String {
+        match time.rem_euclid(1_000_000) / 1000 {
+            0 => self.time(time),
+            millis => format!("{}.{millis:03}", self.time(time)),
+        }
+    }
+
+    /// `10:01:20 – 10:01:40`, with dates if they differ.
+    pub fn range(self, start: Micros, end: Micros) -> String {
+        let with_dates = self.date(start) != self.date(end);
+        let date = |time| if with_dates { self.date(time) + " " } else { String::new() };
+        [start, end].map(|time| date(time) + &self.exact_time(time)).join(" – ")
     }
 
     /// `2018-06-12`.
     pub fn date(self, time: Micros) -> String {
-        self.civil(time, 0).date().to_string()
+        self.civil(time, self.written).date().to_string()
     }
 
     /// The zone of [`Self::time`] and [`Self::date`]: `UTC`, `UTC+02:00`.
     pub fn zone(self, time: Micros) -> String {
-        zone_name(self.offset(time, 0))
+        zone_name(self.shown_offset(time))
+    }
+
+    /// That zone in seconds east of UTC.
+    pub fn shown_offset(self, time: Micros) -> i32 {
+        self.offset(time, self.written)
     }
 
     /// Seconds east of UTC of the zone in which `time` is shown.

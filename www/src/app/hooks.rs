@@ -9,8 +9,9 @@ use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::future::TimeoutFuture;
 use logpane::api::{Failure, FailureKind, Request};
 use serde::de::DeserializeOwned;
-use wasm_bindgen::JsCast;
+use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
+use web_sys::{Element, ResizeObserver};
 use yew::prelude::*;
 
 use super::App;
@@ -18,6 +19,10 @@ use super::state::State;
 
 /// The least time between two askings of one question while the log is being read.
 const THROTTLE_MS: u32 = 300;
+const PACE_MS: u32 = 1000;
+/// Lets a change of the view reach the engine before an overview of it is asked for.
+const LAG_MS: u32 = 15;
+const TYPING_PAUSE_MS: u32 = 250;
 
 #[hook]
 pub fn use_app() -> App {
@@ -58,6 +63,8 @@ pub struct Answer<T> {
 pub enum Refresh {
     /// Also while the log is indexed or searched: for cheap requests.
     Live,
+    /// Also then, but seldom: for requests that go over the whole index.
+    Paced,
     /// Only when nothing else is going on: for requests that read the log.
     Settled,
 }
@@ -76,14 +83,19 @@ where
     let asked = question.clone();
     use_task(question.clone(), async move {
         let Some(request) = asked.0.clone() else { return };
+        if refresh == Refresh::Paced {
+            TimeoutFuture::new(LAG_MS).await;
+            select(TimeoutFuture::new(THROTTLE_MS), pin!(app.until(|state| !state.is_busy()))).await;
+        }
+        let interval = if refresh == Refresh::Paced { PACE_MS } else { THROTTLE_MS };
         loop {
-            app.until(|state| refresh == Refresh::Live || !state.is_busy()).await;
+            app.until(|state| refresh != Refresh::Settled || !state.is_busy()).await;
             let revision = app.state().status.revision;
             match app.link.call::<T>(request.clone()).await {
                 Err(failure) if failure.kind == FailureKind::Superseded => {}
                 answer => publish.set(Some((asked.clone(), answer.map(Rc::new)))),
             }
-            select(TimeoutFuture::new(THROTTLE_MS), pin!(app.until(|state| !state.is_busy()))).await;
+            select(TimeoutFuture::new(interval), pin!(app.until(|state| !state.is_busy()))).await;
             app.until(|state| state.status.revision != revision).await;
         }
     });
@@ -93,6 +105,37 @@ where
         }
         None => Answer { value: None, failure: None, stale: question.0.is_some() },
     }
+}
+
+/// `value` as it was when it last stayed the same for a moment.
+#[hook]
+pub fn use_paused<T: Clone + PartialEq + 'static>(value: T) -> T {
+    let paused = use_state_eq(|| value.clone());
+    let set = paused.setter();
+    use_task(value.clone(), async move {
+        TimeoutFuture::new(TYPING_PAUSE_MS).await;
+        set.set(value);
+    });
+    (*paused).clone()
+}
+
+/// An element's width in CSS pixels, and 0 until it is drawn.
+#[hook]
+pub fn use_width(node: &NodeRef) -> i32 {
+    let width = use_state_eq(|| 0);
+    let set = width.setter();
+    use_effect_with(node.clone(), |node| {
+        let element = node.cast::<Element>().expect("it is drawn");
+        let measured = element.clone();
+        let on_resize = Closure::<dyn Fn()>::new(move || set.set(measured.client_width()));
+        let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).expect("the callback is a function");
+        observer.observe(&element);
+        move || {
+            observer.disconnect();
+            drop(on_resize);
+        }
+    });
+    *width
 }
 
 /// Starts `task` whenever `key` changes, and drops the one before.

@@ -7,6 +7,7 @@ use yew::prelude::*;
 use super::App;
 use super::details::DetailsPane;
 use super::header::Header;
+use super::histogram::Histogram;
 use super::hooks::{listen, use_app, use_watch};
 use super::keys::{Command, HelpDialog, use_keys};
 use super::list::List;
@@ -14,6 +15,7 @@ use super::notices::{Notices, Toast};
 use super::opening::{Intake, Opening, Welcome};
 use super::query::{Chips, GoToDialog};
 use super::sidebar::Sidebar;
+use super::stats::Stats;
 use super::status_bar::StatusBar;
 use super::widgets::{Edge, Splitter};
 
@@ -78,7 +80,8 @@ fn Workspace() -> Html {
             <SidePane key="side" />
             <main class="main" key={opening}>
                 <Chips />
-                // The histogram goes here, shown while `prefs.show_histogram` holds, and the stats table after it.
+                <Histogram />
+                <Stats />
                 <List />
                 <DetailsPane />
             </main>

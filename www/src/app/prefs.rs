@@ -57,7 +57,7 @@ impl Default for Prefs {
             columns: Vec::new(),
             pinned: Vec::new(),
             sidebar_open: true,
-            sidebar_width: 300,
+            sidebar_width: 340,
             details_height: 230,
             history: Vec::new(),
             saved_queries: Vec::new(),

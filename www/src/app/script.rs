@@ -71,7 +71,7 @@ pub async fn call(app: &App, method: &str, params: JsValue) -> Result<JsValue, F
         }
         "stats" => {
             let query = params.as_string().ok_or_else(|| Failure::invalid("stats takes a query, as a string."))?;
-            Ok(table_rows(&app.link.call(Request::Stats { query, in_view: false }).await?).into())
+            Ok(table_rows(&app.link.call(Request::Stats { query }).await?).into())
         }
         "patterns" => {
             let request = Request::Patterns { scope: scope(params)?, rarest_first: false, limit: None };

@@ -3,12 +3,14 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use logpane::api::{Failure, FileInfo, Micros, Place, Status, ViewSpec};
+use logpane::api::{Failure, FileInfo, Micros, Place, Settings, Status, ViewSpec};
+use logpane::parse::stamp::DAY;
 use yew::Html;
 
 use super::format::Clock;
 use super::opening::Opening;
 use super::prefs::Prefs;
+use super::sidebar::Sides;
 use crate::link::Source;
 
 #[derive(Default)]
@@ -34,6 +36,8 @@ pub struct State {
     pub cursor_time: Option<Micros>,
     /// The offsets from UTC that the records on screen were written in.
     pub written_offsets: BTreeSet<i32>,
+    /// The earliest and the latest time among them.
+    pub times_on_screen: Option<(Micros, Micros)>,
     /// That the last step came to the nth hit of so many.
     pub nth_hit: Option<(u32, u32)>,
     /// A record for the list to bring on screen. The list clears it once that is drawn.
@@ -43,6 +47,10 @@ pub struct State {
     /// The [`version`] whose rows are on screen.
     pub drawn: Option<(u32, u32)>,
 
+    /// The name of the sidebar's tab. Empty for the first.
+    pub tab: &'static str,
+    /// Set once the user has chosen what to compare.
+    pub compared: Option<Sides>,
     pub details_open: bool,
     /// The window is too narrow for the sidebar, which is then a drawer that starts out shut.
     pub narrow: bool,
@@ -56,6 +64,7 @@ pub struct State {
     pub toast: Option<String>,
     /// Stored whenever it changes.
     pub prefs: Prefs,
+    pub settings: Rc<Settings>,
 }
 
 /// The shown records from `anchor` to `cursor`, in either order.
@@ -89,12 +98,25 @@ impl State {
         *(if self.narrow { &mut self.drawer_open } else { &mut self.prefs.sidebar_open }) ^= true;
     }
 
+    pub fn show_tab(&mut self, name: &'static str) {
+        self.tab = name;
+        if !self.shows_sidebar() {
+            self.toggle_sidebar();
+        }
+    }
+
     pub fn cursor(&self) -> Option<Place> {
         self.selection.map(|selection| selection.cursor)
     }
 
     pub fn clock(&self) -> Clock {
-        Clock::new(self.prefs.time, self.cursor_time.or(self.status.first))
+        let written = self.written_offsets.first().filter(|_| self.written_offsets.len() == 1);
+        Clock::new(self.prefs.time, self.cursor_time.or(self.status.first)).written_in(*written.unwrap_or(&0))
+    }
+
+    /// Whether a time of day alone would be ambiguous.
+    pub fn spans_days(&self) -> bool {
+        self.status.first.zip(self.status.last).is_some_and(|(first, last)| last - first > DAY)
     }
 
     /// The view that hides nothing, with the choices that outlast a log.

@@ -25,7 +25,10 @@ pub fn StatusBar() -> Html {
                     </button>
                 }
                 <span class="reading" title={status.reading.clone()}>{&status.reading}</span>
-                <span class="dates" title={dates.clone()}>{dates}</span>
+                if !dates.is_empty() {
+                    <button class="dates" title={format!("{dates}. Click to correct the clock.")}
+                        onclick={app.on(|app, _| app.show_clock())}>{dates}</button>
+                }
             }
             if let Some(Progress { doing, done }) = work {
                 <span class="work">

@@ -45,6 +45,7 @@ impl App {
     pub(super) fn start() -> Self {
         let mut state = State { prefs: Prefs::load(), narrow: super::page::is_narrow(), ..State::default() };
         state.view = state.plain_view();
+        state.settings = super::settings::load();
         Self(Rc::new_cyclic(|store: &Weak<Store>| {
             let store = store.clone();
             let link = Link::start(Callback::from(move |event| {
@@ -173,12 +174,17 @@ impl App {
             self.set_view(|_| {});
         }
         if loaded {
-            self.spawn(async |app| {
-                let files = app.link.call(Request::Files).await?;
-                app.update(|state| state.files = Rc::new(files));
-                Ok(())
-            });
+            self.spawn(async |app| app.refresh_files().await);
         }
+    }
+
+    pub(super) async fn refresh_files(&self) -> Result<(), Failure> {
+        let opening = self.state().status.opening;
+        let files = self.link.call_list(Request::Files).await?;
+        if self.state().status.opening == opening {
+            self.update(|state| state.files = Rc::new(files));
+        }
+        Ok(())
     }
 }
 

@@ -8,6 +8,7 @@ use yew::prelude::*;
 
 use crate::app::hooks::{use_app, use_watch};
 use crate::app::text::coloured;
+use crate::app::widgets::tool;
 use crate::app::{App, format};
 
 /// A record can have thousands; drawing them all at once would be slow.
@@ -50,6 +51,11 @@ pub fn Fields(FieldsProps { detail }: &FieldsProps) -> Html {
                     <button class="link" onclick={filter(&app, negated(&pattern.query))}>{"Hide them"}</button>
                 </p>
             }
+            <p class="kin">
+                <button class="link" onclick={let template = pattern.label.clone(); app.on(move |app, _| app.draft_rule(&template))}>
+                    {"Make a rule…"}
+                </button>
+            </p>
         </section>
     }
 }
@@ -67,9 +73,6 @@ fn row(app: &App, field: &FieldValue, is_column: bool) -> Html {
             view.sort = Some(Sort { field: sorted.clone(), descending });
         });
     });
-    let tool = |glyph: &'static str, label: String, onclick: Callback<MouseEvent>| {
-        html! { <button class="icon" aria-label={label.clone()} title={label} {onclick}>{glyph}</button> }
-    };
     let column_label = if is_column { format!("Remove the column {name}") } else { format!("Show {name} as a column") };
     html! {
         <div>

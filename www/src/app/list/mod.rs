@@ -291,6 +291,7 @@ impl List {
             state.reading = self.window.reading();
             state.drawn = self.asked.filter(|_| !self.fetching).or(state.drawn);
             state.written_offsets = timed.map(|row| row.written_offset).collect();
+            state.times_on_screen = self.window.times_on_screen();
             state.selected_rows = self.span.len();
             state.cursor_time = known_time.or(state.cursor_time).filter(|_| state.selection.is_some());
         });

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use logpane::api::{Anchor, Place, Request, Row, Rows};
+use logpane::api::{Anchor, Micros, Place, Request, Row, Rows};
 
 use super::geometry::{LINE, Layout, Position};
 
@@ -59,6 +59,11 @@ impl Window {
     /// As [`Self::find`], if it is on screen.
     pub fn find_visible(&self, place: Place) -> Option<u32> {
         self.find(place).filter(|row| self.layout.visible(self.position).contains(row))
+    }
+
+    pub fn times_on_screen(&self) -> Option<(Micros, Micros)> {
+        let times = self.layout.visible(self.position).filter_map(|row| self.get(row)?.time);
+        times.clone().min().zip(times.max())
     }
 
     pub fn reading(&self) -> Option<Place> {

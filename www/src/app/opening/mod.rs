@@ -42,7 +42,9 @@ impl App {
             state.failure = None;
             state.sources.extend(sources.iter().cloned());
         });
-        let summary = self.link.open(sources, how != Opening::Add).await.inspect_err(|failure| {
+        let ((), summary) =
+            futures::future::join(self.send_settings(), self.link.open(sources, how != Opening::Add)).await;
+        let summary = summary.inspect_err(|failure| {
             if failure.kind != FailureKind::Superseded {
                 self.update(|state| state.failure = Some(failure.clone()));
             }
@@ -90,6 +92,7 @@ fn forget_log(state: &mut State) {
         view: state.plain_view(),
         status: state.status.clone(),
         prefs: state.prefs.clone(),
+        settings: state.settings.clone(),
         narrow: state.narrow,
         ..State::default()
     };

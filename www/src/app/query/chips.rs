@@ -1,10 +1,11 @@
 //! The row of chips: levels, problems, and whatever else shapes the view.
 
-use logpane::api::{Finding, Level, Request, Scope};
+use logpane::api::Level;
 use yew::prelude::*;
 
+use super::label::FilterLabel;
 use crate::app::format;
-use crate::app::hooks::{Refresh, use_answer, use_app, use_watch};
+use crate::app::hooks::{use_app, use_watch};
 use crate::app::view::toggle;
 
 #[component]
@@ -12,11 +13,6 @@ pub fn Chips() -> Html {
     let app = use_app();
     let (view, suspended) = use_watch(|state| (state.view.clone(), state.suspended_view.is_some()));
     let (levels, problems) = use_watch(|state| (state.status.view.levels, state.status.view.problems));
-    let names_a_finding = view.filters.iter().any(|filter| filter.contains("finding"));
-    let findings = use_answer::<Vec<Finding>>(
-        names_a_finding.then(|| Request::Findings(Scope::Query(String::new()))),
-        Refresh::Live,
-    );
     // A level keeps its chip when a filter empties it, so that the chips do not move under the pointer.
     let seen = use_mut_ref(|| [false; 7]);
     seen.borrow_mut().iter_mut().zip(levels).for_each(|(seen, count)| *seen |= count > 0);
@@ -35,9 +31,7 @@ pub fn Chips() -> Html {
         })
     };
     let filter_chip = |filter: &String| {
-        let finding = findings.value.iter().flat_map(|all| all.iter()).find(|finding| finding.query == *filter);
-        let label =
-            finding.map_or_else(|| html! { <code>{filter}</code> }, |finding| html! { <span>{&finding.title}</span> });
+        let label = html! { <FilterLabel key={filter.clone()} filter={filter.clone()} /> };
         let query = filter.clone();
         removable(classes!("on"), label, filter, app.on(move |app, _| app.remove_filter(&query)))
     };

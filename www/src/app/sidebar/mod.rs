@@ -1,39 +1,59 @@
 //! The tabs beside the list.
 
+mod compare;
+mod fields;
+mod files;
+mod findings;
+mod parts;
+mod patterns;
+
 use yew::prelude::*;
+
+pub use compare::Sides;
+pub use files::folder_of;
+pub use parts::severity_name;
+
+use super::hooks::{use_app, use_watch};
 
 /// Each tab's name, and what draws its panel.
 type Tab = (&'static str, fn() -> Html);
-const TABS: &[Tab] = &[];
+const TABS: &[Tab] = &[
+    ("Findings", || html! { <findings::FindingsTab /> }),
+    ("Patterns", || html! { <patterns::PatternsTab /> }),
+    ("Fields", || html! { <fields::FieldsTab /> }),
+    ("Files", || html! { <files::FilesTab /> }),
+    ("Compare", || html! { <compare::CompareTab /> }),
+];
 
 #[component]
 pub fn Sidebar() -> Html {
-    let current = use_state(|| 0);
-    let onkeydown = {
-        let current = current.clone();
-        move |event: KeyboardEvent| {
-            let step = match event.key().as_str() {
-                "ArrowRight" => 1,
-                "ArrowLeft" => TABS.len() - 1,
-                _ => return,
-            };
-            event.prevent_default();
-            let next = (*current + step) % TABS.len();
-            current.set(next);
-            super::page::focus(&format!("#tab-{next}"));
-        }
-    };
+    let app = use_app();
+    let current = use_watch(|state| TABS.iter().position(|(name, _)| *name == state.tab).unwrap_or(0));
+    let opening = use_watch(|state| state.status.opening);
+    let onkeydown = app.on(move |app, event: KeyboardEvent| {
+        let next = match event.key().as_str() {
+            "ArrowRight" => (current + 1) % TABS.len(),
+            "ArrowLeft" => (current + TABS.len() - 1) % TABS.len(),
+            "Home" => 0,
+            "End" => TABS.len() - 1,
+            _ => return,
+        };
+        event.prevent_default();
+        app.update(|state| state.tab = TABS[next].0);
+        super::page::focus(&format!("#tab-{next}"));
+    });
     html! {
         <>
-            <div class="tabs" role="tablist" aria-label="Overviews" {onkeydown}>
-                for (index, (name, _)) in TABS.iter().enumerate() {
-                    <button id={format!("tab-{index}")} role="tab" aria-selected={(index == *current).to_string()}
-                        tabindex={if index == *current { "0" } else { "-1" }}
-                        onclick={let current = current.clone(); move |_| current.set(index)}>{*name}</button>
+            <div key="tabs" class="tabs" role="tablist" aria-label="Overviews" {onkeydown}>
+                for (index, &(name, _)) in TABS.iter().enumerate() {
+                    <button id={format!("tab-{index}")} role="tab" aria-selected={(index == current).to_string()}
+                        tabindex={if index == current { "0" } else { "-1" }}
+                        onclick={app.setter(move |state| state.tab = name)}>{name}</button>
                 }
             </div>
-            <div class="tab-panel" role="tabpanel" aria-labelledby={format!("tab-{}", *current)}>
-                {TABS.get(*current).map(|(_, draw)| draw())}
+            <div key={format!("{opening} {current}")} class="tab-panel" role="tabpanel"
+                aria-labelledby={format!("tab-{current}")}>
+                {TABS[current].1()}
             </div>
         </>
     }

@@ -1,9 +1,13 @@
 //! Controls that know nothing of logs.
 
 mod dialog;
+mod form;
 mod menu;
 mod splitter;
+mod windowed;
 
 pub use dialog::Dialog;
+pub use form::{edit, form_error, labelled, segments, tool, value_of};
 pub use menu::{Menu, MenuItem};
 pub use splitter::{Edge, Splitter};
+pub use windowed::use_windowed;

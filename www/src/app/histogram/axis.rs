@@ -1,0 +1,46 @@
+//! The labels under the bars.
+
+use logpane::api::Micros;
+use logpane::parse::stamp::{DAY, MINUTE, SECOND, round_steps};
+
+use crate::app::format::Clock;
+
+/// The least room for a label, in CSS pixels.
+const LABEL_WIDTH: f64 = 100.0;
+
+/// Round times in the clock's zone, each with its distance in pixels from the left.
+pub fn ticks(start: Micros, end: Micros, width: f64, clock: Clock) -> Vec<(f64, String)> {
+    let scale = width / (end - start) as f64;
+    let Some(step) = round_steps().find(|&step| step as f64 * scale >= LABEL_WIDTH) else { return Vec::new() };
+    let first = start + (-start - Micros::from(clock.shown_offset(start)) * SECOND).rem_euclid(step);
+    let label = |time: Micros| {
+        let of_day = clock.exact_time(time);
+        match step {
+            DAY.. => clock.date(time),
+            _ if of_day == "00:00:00" => clock.date(time),
+            MINUTE.. if end - start > DAY => format!("{} {}", &clock.date(time)[5..], &of_day[..5]),
+            MINUTE.. => of_day[..5].to_owned(),
+            _ => of_day,
+        }
+    };
+    let times = (0..).map(|index| first + index * step).take_while(|time| *time < end);
+    times.map(|time| ((time - start) as f64 * scale, label(time))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::prefs::TimeMode;
+
+    #[test]
+    fn labels_are_round_in_the_chosen_zone() {
+        let labels = |length: Micros, clock| {
+            let start = 1_528_797_685 * SECOND;
+            ticks(start, start + length, 400.0, clock).into_iter().map(|tick| tick.1).collect::<Vec<_>>().join(" ")
+        };
+        let utc = Clock::new(TimeMode::Utc, None);
+        assert_eq!(labels(90 * SECOND, utc), "10:01:30 10:02:00 10:02:30");
+        assert_eq!(labels(SECOND, utc), "10:01:25 10:01:25.500");
+        assert_eq!(labels(DAY, Clock::new(TimeMode::Written, None).written_in(19_800)), "18:00 2018-06-13 06:00 12:00");
+    }
+}

@@ -1,0 +1,76 @@
+//! Paths as the rows of a tree. A chain of folders that hold one thing each is one row.
+
+use std::ops::Range;
+
+/// A file, or a folder with the files under it.
+#[derive(Clone)]
+pub struct Node {
+    /// Places in the sorted paths.
+    pub files: Range<usize>,
+    /// The bytes of its files' paths that name it.
+    pub name: Range<usize>,
+    pub depth: usize,
+    /// For a folder, whether its rows follow.
+    pub open: Option<bool>,
+}
+
+/// `paths` are sorted. `is_open` hears each folder's path, and whether it holds all the files.
+pub fn rows(paths: &[&str], is_open: impl Fn(&str, bool) -> bool) -> Vec<Node> {
+    let mut rows = Vec::new();
+    // The files of each open folder that are still to come, and the length of its path.
+    let mut folders = vec![(0..paths.len(), 0)];
+    while let Some((rest, known)) = folders.pop() {
+        let Some(first) = paths[rest.clone()].first() else { continue };
+        let step = first[known..].find('/').map(|at| &first[..=known + at]);
+        let count = step.map_or(1, |step| paths[rest.clone()].partition_point(|path| path.starts_with(step)));
+        let (files, depth) = (rest.start..rest.start + count, folders.len());
+        folders.push((files.end..rest.end, known));
+        if count == 1 {
+            rows.push(Node { files, name: known..first.len(), depth, open: None });
+            continue;
+        }
+        let same = first.bytes().zip(paths[files.end - 1].bytes()).take_while(|(a, b)| a == b).count();
+        let end = first.as_bytes()[..same].iter().rposition(|&byte| byte == b'/').map_or(known, |at| at + 1);
+        let open = is_open(&first[..end], count == paths.len());
+        if open {
+            folders.push((files.clone(), end));
+        }
+        rows.push(Node { files, name: known..end, depth, open: Some(open) });
+    }
+    rows
+}
+
+/// Selects the records of all files under a path that ends in a slash.
+pub fn folder_query(path: &str) -> String {
+    format!("file=~/^{}/", regex_lite::escape(path).replace('/', "\\/"))
+}
+
+/// A short name for the folder that [`folder_query`] selects.
+pub fn folder_of(filter: &str) -> Option<String> {
+    let path = filter.strip_prefix("file=~/^")?.strip_suffix("\\//")?;
+    Some(format!("{}/", path.rsplit('/').next()?.replace('\\', "")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn chains_are_one_row_and_shut_folders_hide_theirs() {
+        let paths = ["b/n/a/logs/now.log", "b/n/a/logs/old.log", "b/n/c/d/é.log", "b/n/s/1", "b/n/s/2", "top", "top"];
+        let line = |node: &Node| {
+            format!("{}{} {}", " ".repeat(node.depth), &paths[node.files.start][node.name.clone()], node.files.len())
+        };
+        assert_eq!(
+            rows(&paths, |path, _| path != "b/n/s/").iter().map(line).collect::<Vec<_>>(),
+            ["b/n/ 5", " a/logs/ 2", "  now.log 1", "  old.log 1", " c/d/é.log 1", " s/ 2", "top 1", "top 1"]
+        );
+    }
+
+    #[test]
+    fn a_folder_is_read_back_from_its_query() {
+        let query = folder_query("bundle (1).tar/pods/etcd-0.a/");
+        assert!(logpane::query::parse(&query).is_ok());
+        assert_eq!(folder_of(&query).as_deref(), Some("etcd-0.a/"));
+    }
+}

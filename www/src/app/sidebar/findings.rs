@@ -1,0 +1,99 @@
+//! What went wrong, most important first.
+
+use logpane::api::{Finding, FindingsPage, Request};
+use logpane::query::equals;
+use yew::prelude::*;
+
+use super::parts::{pending, severity_name, sparkline, use_paging, when};
+use crate::app::format;
+use crate::app::hooks::{Refresh, use_answer, use_app, use_watch};
+use crate::app::scope::is_finding;
+use crate::app::settings::RulesDialog;
+
+const PAGE: usize = 25;
+const HARMLESS_NAMED: usize = 3;
+
+#[component]
+pub fn FindingsTab() -> Html {
+    let app = use_app();
+    let (scope, filters) = use_watch(|state| (state.scope(is_finding), state.view.filters.clone()));
+    let (clock, with_dates) = use_watch(|state| (state.clock(), state.spans_days()));
+    let (busy, narrowed) = use_watch(|state| (state.is_busy(), !state.view_query(is_finding).is_empty()));
+    let (paging, unfolded) = (use_paging(PAGE), use_state(|| None));
+    let request = Request::FindingsPage { scope, limit: paging.shown as u32 };
+    let answer = use_answer::<FindingsPage>(Some(request), Refresh::Paced);
+
+    let FindingsPage { serious, serious_total, harmless, harmless_total } = &*answer.value.clone().unwrap_or_default();
+    let card = |finding: &Finding| {
+        let chip = [equals("finding", &finding.id)];
+        let severity = severity_name(finding.severity);
+        html! {
+            <li key={finding.id.clone()}>
+                <button class={classes!("finding", severity)} aria-pressed={filters.contains(&chip[0]).to_string()}
+                    onclick={app.on(move |app, _| app.choose(&chip, is_finding))}>
+                    <span class="visually-hidden">{severity}{": "}</span>
+                    <span class="finding-title" title={finding.title.clone()}>{&finding.title}</span>
+                    <span class="count">{format::count(finding.count)}</span>
+                    <span class="reason">{&finding.reason}</span>
+                    <span class="when">{when(&finding.spread, clock, with_dates)}{sparkline(&finding.spread)}</span>
+                </button>
+            </li>
+        }
+    };
+    // With nothing else to read, the harmless ones are the story.
+    let is_unfolded = unfolded.unwrap_or(serious.is_empty() && !busy);
+    html! {
+        <div class="panel" aria-busy={(busy || answer.stale).to_string()}>
+            {pending(&answer)}
+            if answer.value.is_some() && serious.is_empty() { {all_clear(busy, narrowed, !harmless.is_empty())} }
+            <ul>{for serious.iter().map(card)}</ul>
+            {paging.more(*serious_total as usize)}
+            if !harmless.is_empty() {
+                <button class="fold panel-note" aria-expanded={is_unfolded.to_string()}
+                    onclick={move |_| unfolded.set(Some(!is_unfolded))}>
+                    {"Usually harmless"}{(!is_unfolded).then(|| in_brief(harmless, *harmless_total))}
+                </button>
+                if is_unfolded {
+                    <ul>{for harmless.iter().map(card)}</ul>
+                    {paging.more(*harmless_total as usize)}
+                }
+            }
+            <p class="panel-foot">
+                <button class="link" onclick={app.on(|app, _| app.show_dialog(html! { <RulesDialog /> }))}>
+                    {"Rules…"}
+                </button>
+                if narrowed { <span>{"Counted within the filters"}</span> }
+            </p>
+        </div>
+    }
+}
+
+fn all_clear(busy: bool, narrowed: bool, has_harmless: bool) -> Html {
+    let headline = match (busy, narrowed) {
+        (true, _) => "No problems so far",
+        (_, true) => "No problems within the filters",
+        _ => "No problems found",
+    };
+    let evidence = match has_harmless {
+        true => "No rule flags a problem, and any errors are known to be harmless.",
+        false => "No record is an error, and no rule flags one.",
+    };
+    html! {
+        <div class="all-clear">
+            <strong>{headline}</strong>
+            if !busy { <p>{evidence}{" The rarest patterns may show what the rules do not know."}</p> }
+        </div>
+    }
+}
+
+fn in_brief(harmless: &[Finding], total: u32) -> String {
+    let name = |finding: &Finding| {
+        let subjectless = finding.title.split(": ").next().unwrap_or_default();
+        format!("{subjectless} ({})", format::count(finding.count))
+    };
+    let named = harmless.iter().take(HARMLESS_NAMED).map(name).collect::<Vec<_>>().join(", ");
+    match (total as usize).saturating_sub(HARMLESS_NAMED) {
+        0 => format!(": {named}"),
+        more => format!(": {named} and {more} more"),
+    }
+}

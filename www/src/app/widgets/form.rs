@@ -1,0 +1,47 @@
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+/// The value of the input, text area or select that an event came from.
+pub fn value_of(event: &impl TargetCast) -> String {
+    event.target_unchecked_into::<HtmlInputElement>().value()
+}
+
+/// Writes what is typed into one part of a draft.
+pub fn edit<T: Clone + 'static>(draft: &UseStateHandle<T>, write: fn(&mut T, String)) -> Callback<InputEvent> {
+    let draft = draft.clone();
+    Callback::from(move |event| {
+        let mut next = (*draft).clone();
+        write(&mut next, value_of(&event));
+        draft.set(next);
+    })
+}
+
+pub fn labelled(label: &'static str, hint: &'static str, control: Html) -> Html {
+    html! { <label class="labelled"><span>{label}{" "}<span class="muted">{hint}</span></span>{control}</label> }
+}
+
+/// Stays in the page when empty, so that a screen reader announces the message.
+pub fn form_error(message: Option<&String>) -> Html {
+    html! { <p class="form-error" role="alert">{message}</p> }
+}
+
+/// A small button that shows a glyph, and says in words what it does.
+pub fn tool(glyph: &'static str, label: String, onclick: Callback<MouseEvent>) -> Html {
+    html! { <button class="icon" aria-label={label.clone()} title={label} {onclick}>{glyph}</button> }
+}
+
+/// Buttons of which one is pressed.
+pub fn segments<T: Copy + PartialEq + 'static>(
+    label: &'static str,
+    options: &[(&'static str, T)],
+    current: &UseStateHandle<T>,
+) -> Html {
+    html! {
+        <div class="segments" role="group" aria-label={label}>
+            for &(name, value) in options {
+                <button aria-pressed={(**current == value).to_string()}
+                    onclick={let set = current.setter(); move |_| set.set(value)}>{name}</button>
+            }
+        </div>
+    }
+}
