@@ -63,6 +63,7 @@ test("the record being read stays still through wrapping and filtering", async (
   await call(page, "show", { query: "glaze" });
   assert.equal(await topOf(page, 1510), top);
   await call(page, "show", { query: "nothing-like-this" });
+  await page.keyboard.press("Alt+z");
   await call(page, "show", { query: "" });
   assert.equal(await topOf(page, 1510), top);
 });

@@ -11,7 +11,7 @@ pub fn Empty() -> Html {
     let app = use_app();
     let (status, view, filtered) = use_watch(|state| (state.status.clone(), state.view.clone(), state.is_filtered()));
     let failed = use_watch(|state| state.failure.is_some());
-    let work = status.loading.as_ref().or(status.view.searching.as_ref());
+    let work = status.view.searching.as_ref().or(status.loading.as_ref());
     let has_query = !view.search_only && !view.query.trim().is_empty();
     let has_chips = view.problems_only || !view.filters.is_empty() || !view.levels.is_empty();
     let only_query = app.on(|app, _| {

@@ -86,7 +86,11 @@ impl Window {
         self.go(if pixels.abs() > 1.5 * self.layout.viewport { self.layout.settled(to, None) } else { to });
     }
 
+    /// An empty list has nowhere to go, and keeps the place for when rows come back.
     pub fn go(&mut self, position: Position) {
+        if self.rows.is_empty() {
+            return;
+        }
         self.moves += 1;
         let is_held = |row| self.get(row).is_some();
         if is_held(position.row) && is_held(self.layout.row_at(position, self.layout.viewport / 2.0)) {
@@ -108,8 +112,9 @@ impl Window {
 
     /// Notes the held row as the one being read. At the very top there is none, so the top stays the top.
     pub fn remember(&mut self, cursor: Option<Place>) {
-        let held = self.get(self.position.row).map(|row| (row.place, self.position.y));
-        self.reading = held.filter(|(place, _)| Some(*place) == cursor || !self.layout.is_at_start(self.position));
+        let Some(place) = self.get(self.position.row).map(|row| row.place) else { return };
+        let is_chosen = Some(place) == cursor || !self.layout.is_at_start(self.position);
+        self.reading = is_chosen.then_some((place, self.position.y));
     }
 
     /// The rows to draw: those on screen, the held one, and a few more.
@@ -200,7 +205,7 @@ mod tests {
             Anchor::Place(place) => lines.partition_point(|line| *line < place.line) as u32,
         };
         let total = lines.len() as u32;
-        let anchor = anchor.min(total - 1);
+        let anchor = anchor.min(total.saturating_sub(1));
         let start = anchor.saturating_sub(before);
         let rows =
             lines[start as usize..total.min(anchor + after + 1) as usize].iter().map(|line| row(*line)).collect();
@@ -249,6 +254,9 @@ mod tests {
         let mut window = reading_line_501(&all);
         serve(&mut window, Purpose::Stay, &[3, 7], |_| {});
         assert_eq!(top_line(&window), 3);
+        serve(&mut window, Purpose::Stay, &[], |_| {});
+        window.scroll_by(LINE);
+        window.remember(None);
         serve(&mut window, Purpose::Stay, &all, |_| {});
         assert_eq!(top_line(&window), 501);
     }

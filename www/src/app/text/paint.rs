@@ -9,7 +9,7 @@ use yew::prelude::*;
 use super::tokens::{Token, tokens, value_token};
 
 /// A search for one letter would otherwise make thousands of elements a screen.
-const MOST_MARKS: usize = 120;
+const MOST_MARKS: usize = 64;
 /// Characters of an excerpt before its hit, and in all.
 const LEAD: usize = 40;
 const EXCERPT: usize = 240;
