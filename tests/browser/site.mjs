@@ -81,5 +81,5 @@ export async function pickFiles(page, paths) {
  * @param {string | string[]} paths
  */
 export async function openFromDisk(page, paths) {
-  return page.evaluate((files) => Reflect.get(window, "logpane").open(files), await pickFiles(page, paths));
+  return page.evaluate((files) => Reflect.get(window, "logpane")?.open(files), await pickFiles(page, paths));
 }

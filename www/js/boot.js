@@ -1,11 +1,33 @@
-// Checks the browser, fetches the code and starts the app.
-import startApp from "./app.js";
+// Checks the browser, gathers the code and starts the app. The site and the single file both run this.
+import { requestLog } from "./request.js";
 
-/**
- * The one place that knows where the code comes from.
- * @param {string} name
- */
+const FILES = ["app.js", "app_bg.wasm", "worker.js", "worker_bg.wasm", "styles.css", "shell.html"];
+
+/** In the single file, each file is base64 in inert elements, which www/src/viewer_html.rs describes. */
+const isSingleFile = document.querySelector("script[data-file]") !== null;
+
+/** @param {string} name */
+function takeEmbedded(name) {
+  const parts = [...document.querySelectorAll(`script[data-file="${name}"]`)].map((element) => {
+    element.remove();
+    const base64 = element.textContent.trim();
+    // A file that was cut short ends anywhere.
+    const text = atob(base64.slice(0, base64.length - (base64.length % 4)));
+    const bytes = new Uint8Array(text.length);
+    for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+    return new Blob([bytes]);
+  });
+  return parts.length > 0 ? new Blob(parts) : undefined;
+}
+
+/** @param {string} name */
 async function load(name) {
+  if (isSingleFile) {
+    const stream = (takeEmbedded(name) ?? new Blob()).stream().pipeThrough(new DecompressionStream("gzip"));
+    return new Response(stream).arrayBuffer().catch(() => {
+      throw new Error("this file is incomplete. Download it again.");
+    });
+  }
   const response = await fetch(new URL(name, import.meta.url));
   if (!response.ok) throw new Error(`${name} could not be loaded (HTTP ${response.status}). Reload the page.`);
   return response.arrayBuffer();
@@ -35,14 +57,23 @@ async function start() {
   if (missing.length > 0) {
     throw new Error(`this browser lacks ${missing.join(" and ")}. Use a current Chrome, Edge or Firefox.`);
   }
-  const compile = async (/** @type {string} */ name) => WebAssembly.compile(await load(name));
-  const [app, module, script] = await Promise.all([
-    compile("app_bg.wasm"),
-    compile("worker_bg.wasm"),
-    load("worker.js"),
+  const entry = async (/** @type {string} */ name) => /** @type {const} */ ([name, await load(name)]);
+  const files = new Map(await Promise.all(FILES.map(entry)));
+  const bytes = (/** @type {string} */ name) => /** @type {ArrayBuffer} */ (files.get(name));
+  const script = (/** @type {string} */ name) => new Blob([bytes(name)], { type: "text/javascript" });
+  const [glue, app, module] = await Promise.all([
+    import(URL.createObjectURL(script("app.js"))),
+    WebAssembly.compile(bytes("app_bg.wasm")),
+    WebAssembly.compile(bytes("worker_bg.wasm")),
   ]);
-  globalThis.logpaneWorkerCode = { module, script: new Blob([script], { type: "text/javascript" }) };
-  await startApp({ module_or_path: app });
+  document.head.appendChild(document.createElement("style")).append(new TextDecoder().decode(bytes("styles.css")));
+  Object.assign(globalThis, {
+    logpaneWorkerCode: { module, script: script("worker.js") },
+    logpaneFiles: files,
+    logpanePayload: takeEmbedded("payload"),
+    logpaneRequest: requestLog,
+  });
+  await glue.default({ module_or_path: app });
 }
 
 const notice = /** @type {HTMLElement} */ (document.getElementById("boot"));
@@ -53,5 +84,6 @@ start().then(
     notice.setAttribute("role", "alert");
     notice.textContent = `logpane cannot start: ${error.message}`;
     document.body.replaceChildren(notice);
+    if (parent !== window) parent.postMessage({ logpane: 1, event: "error", error: notice.textContent }, "*");
   },
 );

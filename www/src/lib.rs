@@ -3,4 +3,5 @@
 pub mod app;
 pub mod inspectors;
 pub mod link;
+pub mod viewer_html;
 pub mod worker;

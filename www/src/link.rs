@@ -1,9 +1,10 @@
 //! The page's connection to the engine worker.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use logpane::api::{Failure, Request, Status};
+use futures::future::join;
+use logpane::api::{Failure, Request, Settings, Status};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::JsValue;
 use web_sys::Blob;
@@ -22,6 +23,20 @@ pub struct Source {
     pub modified: f64,
     /// A `FileSystemFileHandle`, where the browser gave one.
     pub handle: Option<JsValue>,
+    pub origin: Origin,
+    /// Why the blob holds only the start of the log.
+    pub cut_short: Option<String>,
+}
+
+/// Where a source came from, which decides who may read it back.
+#[derive(Clone, PartialEq)]
+pub enum Origin {
+    /// The user, or a script of the viewer's own origin.
+    Local,
+    /// The viewer fetched it from this absolute URL.
+    Url(String),
+    /// A page of another origin handed it over: that origin as a string, or the page's window if it is opaque.
+    Page(JsValue),
 }
 
 /// What the engine says without being asked.
@@ -36,6 +51,8 @@ pub enum Event {
 pub struct Link {
     engine: Rc<RefCell<Option<Rc<Peer>>>>,
     on_event: Callback<Event>,
+    /// The engine may hold settings other than the built-in ones.
+    customised: Rc<Cell<bool>>,
 }
 
 /// Seconds that the engine may be too busy to answer before it counts as dead.
@@ -44,7 +61,7 @@ const PATIENCE: u32 = 60;
 impl Link {
     /// Starts the workers. Calls wait until they are up.
     pub fn start(on_event: Callback<Event>) -> Self {
-        let link = Self { engine: Rc::default(), on_event };
+        let link = Self { engine: Rc::default(), on_event, customised: Rc::default() };
         // If this fails, the first call tries again and reports why.
         _ = link.living_engine();
         link
@@ -52,13 +69,26 @@ impl Link {
 
     /// Sends `Request::Open`. The answer is the summary, once all is indexed.
     pub async fn open(&self, sources: Vec<Source>, replace: bool) -> Result<JsValue, Failure> {
-        let to_send = |Source { name, blob, modified, handle }| SentSource {
+        let to_send = |Source { name, blob, modified, handle, cut_short, .. }| SentSource {
             name,
             blob: Js(blob),
             modified,
             handle: Js(handle.unwrap_or(JsValue::NULL)),
+            cut_short,
         };
         self.send(EngineCall::Open { sources: sources.into_iter().map(to_send).collect(), replace }).await
+    }
+
+    /// Closes the log, and goes back to the built-in rules and formats.
+    pub async fn drop_settings(&self) {
+        if self.customised.replace(false) {
+            // Closing stops all work, so the change does not wait where a cancel could reach it.
+            _ = join(self.call_js(Request::Close), self.call_js(Request::Configure(Settings::default()))).await;
+        }
+    }
+
+    pub fn is_customised(&self) -> bool {
+        self.customised.get()
     }
 
     /// `T` is the type that the request's documentation names.
@@ -80,6 +110,9 @@ impl Link {
 
     /// The answer as plain JSON values, for the script API.
     pub async fn call_js(&self, request: Request) -> Result<JsValue, Failure> {
+        if matches!(&request, Request::Configure(settings) if *settings != Settings::default()) {
+            self.customised.set(true);
+        }
         self.send(EngineCall::Request(request)).await
     }
 

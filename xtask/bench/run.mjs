@@ -76,7 +76,7 @@ async function runPeers(rows, path) {
 }
 
 function codeSize() {
-  const code = filesAt("dist").filter((path) => path.includes("code-") || path.endsWith("index.html"));
+  const code = filesAt("dist").filter((path) => /code-|index\.html$|log-pane\.js$/.test(path));
   const bytes = code.reduce((sum, path) => sum + gzipSync(readFileSync(path), { level: 9 }).length, 0);
   const job = { title: "All code, gzipped", unit: "KB", target: { atMost: 1000 } };
   return { job, samples: { logpane: [bytes / 1000], lnav: [], rg: [] } };

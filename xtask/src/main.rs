@@ -1,6 +1,9 @@
 //! Sets up the tools, and builds, serves, tests and measures the site.
 
 mod bench;
+mod licences;
+mod package;
+mod single_file;
 mod site;
 mod tools;
 
@@ -17,6 +20,7 @@ use crate::site::Build;
 const USAGE: &str = "\
 cargo xtask serve [--quick] [--port N]   build the site into dist/ and serve it on loopback
 cargo xtask build [--quick]              build the site into dist/
+cargo xtask package [--quick]            build, and pack an archive and an npm tarball into target/package/
 cargo xtask test [--quick]               run the linters and every test
 cargo xtask browser [--quick] [FILE…]    build the site and run browser tests only
 cargo xtask bench [--mib N] [--runs N] [--no-peers] [JOB…]
@@ -42,6 +46,7 @@ fn run() -> Result<()> {
             site::serve(&sh, build, port.map_or_else(free_port, Ok)?)
         }
         Some("build") => no_more(args).and_then(|()| site::build(&sh, build)),
+        Some("package") => no_more(args).and_then(|()| site::build(&sh, build)).and_then(|()| package::pack(&sh)),
         Some("test") => no_more(args).and_then(|()| test(&sh, build)),
         Some("browser") => browser_tests(&sh, build, args.finish().into_iter().map(PathBuf::from).collect()),
         Some("bench") => bench::run(&sh, build, args.finish()),

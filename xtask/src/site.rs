@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
-use crate::tools;
+use crate::{licences, single_file, tools};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Build {
@@ -34,10 +34,9 @@ pub fn build(sh: &Shell, build: Build) -> Result<()> {
 pub fn serve(sh: &Shell, build: Build, port: u16) -> Result<()> {
     let release = build.prepare(sh)?;
     let port = port.to_string();
-    // Reloading injects a script and a socket, which the real site does not have.
-    let no_reload = release.map(|_| "--no-autoreload");
     eprintln!("Once built, logpane is at http://127.0.0.1:{port}/");
-    Ok(cmd!(sh, "trunk serve --skip-version-check --port {port} {release...} {no_reload...}").run()?)
+    // Reloading needs a script and a socket that the page's policy forbids.
+    Ok(cmd!(sh, "trunk serve --skip-version-check --no-autoreload --port {port} {release...}").run()?)
 }
 
 /// Trunk's post-build hook. Adds the scripts and styles, and moves all code into a folder that is named after its
@@ -45,12 +44,16 @@ pub fn serve(sh: &Shell, build: Build, port: u16) -> Result<()> {
 pub fn assemble(sh: &Shell) -> Result<()> {
     let stage = PathBuf::from(sh.var("TRUNK_STAGING_DIR").context("Trunk runs this task; use `cargo xtask build`")?);
     let (page, worker) = (stage.join("index.html"), stage.join("worker.js"));
-    sh.copy_file("www/js/boot.js", &stage)?;
+    let boot = script(sh, "www/js/boot.js")?;
+    sh.write_file(stage.join("shell.html"), single_file::shell(&sh.read_file(&page)?, &boot)?)?;
     sh.write_file(&worker, concatenate(sh, &[worker.clone(), "www/js/worker.js".into()])?)?;
     sh.write_file(stage.join("styles.css"), concatenate(sh, &files_under(&sh.current_dir().join("www/styles"))?)?)?;
 
     let mut code = files_under(&stage)?;
     code.retain(|file| *file != page);
+    let single_file = single_file::fill(&code)?;
+    sh.write_file(stage.join("boot.js"), boot)?;
+    // The shell holds the boot script, so that counts too.
     let content = code.iter().map(fs::read).collect::<Result<Vec<_>, _>>()?;
     let folder = format!("code-{}", tools::fingerprint(&content));
     let entries = sh.read_dir(&stage)?;
@@ -58,7 +61,21 @@ pub fn assemble(sh: &Shell) -> Result<()> {
     for entry in entries.iter().filter(|entry| **entry != page) {
         fs::rename(entry, home.join(entry.strip_prefix(&stage)?))?;
     }
-    Ok(sh.write_file(&page, sh.read_file(&page)?.replace("\"code/", &format!("\"{folder}/")))?)
+    sh.write_file(&page, sh.read_file(&page)?.replace("\"code/", &format!("\"{folder}/")))?;
+    sh.write_file(stage.join("log-pane.js"), script(sh, "www/js/log-pane.js")?)?;
+    for file in ["www/log-pane.d.ts", "LICENSE-APACHE", "LICENSE-MIT"] {
+        sh.copy_file(file, &stage)?;
+    }
+    sh.write_file(stage.join("THIRD-PARTY-NOTICES.txt"), licences::notices(sh)?)?;
+    Ok(sh.write_file(stage.join("logpane.html"), single_file)?)
+}
+
+/// A script with its one import put in, so that it stands alone.
+fn script(sh: &Shell, path: &str) -> Result<String> {
+    let request = sh.read_file("www/js/request.js")?.replace("export ", "");
+    let script = sh.read_file(path)?.replace("import { requestLog } from \"./request.js\";", &request);
+    // Browsers hash an inline script with its line ends normalised.
+    Ok(script.replace('\r', ""))
 }
 
 fn concatenate(sh: &Shell, files: &[PathBuf]) -> Result<String> {

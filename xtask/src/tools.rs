@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
 const TRUNK: &str = "0.21.14";
-const WASM: &str = "wasm32-unknown-unknown";
+pub const WASM: &str = "wasm32-unknown-unknown";
 const BROWSERS: [&str; 4] = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
 pub fn cache() -> Result<PathBuf> {
@@ -131,6 +131,10 @@ fn wasm_target(sh: &Shell) -> Result<()> {
     prepend_path(sh, conda.join("bin"))
 }
 
+pub fn npm(sh: &Shell) -> Result<PathBuf> {
+    find(sh, "npm").context("install Node 20 or later, with npm")
+}
+
 /// Node looks for packages beside the code, so the checkout gets a link to them.
 fn npm_packages(sh: &Shell) -> Result<()> {
     let home = cache()?.join(format!("npm-{}", fingerprint(&sh.read_file("package-lock.json")?)));
@@ -141,7 +145,7 @@ fn npm_packages(sh: &Shell) -> Result<()> {
         sh.create_dir(&home)?;
         sh.copy_file("package.json", &home)?;
         sh.copy_file("package-lock.json", &home)?;
-        let npm = find(sh, "npm").context("install Node 20 or later, with npm")?;
+        let npm = npm(sh)?;
         let _inside = sh.push_dir(&home);
         cmd!(sh, "{npm} ci --include=dev --ignore-scripts --no-audit --no-fund").run()?;
     }

@@ -3,11 +3,13 @@
 use yew::prelude::*;
 
 use super::App;
+use super::frame::{FullSize, is_embedded};
 use super::hooks::{use_app, use_watch};
 use super::keys::HelpDialog;
 use super::opening::Opening;
-use super::prefs::{Prefs, Theme, TimeMode};
+use super::prefs::{Theme, TimeMode};
 use super::query::QueryBox;
+use super::state::State;
 use super::widgets::{Menu, MenuItem};
 
 #[component]
@@ -19,7 +21,7 @@ pub fn Header() -> Html {
     html! {
         <header class="header">
             <div class="brand" style={format!("--sidebar-width: {width}px")}>
-                <h1>{"logpane"}</h1>
+                <h1 class={classes!((is_open && is_embedded()).then_some("visually-hidden"))}>{"logpane"}</h1>
                 if is_open {
                     <span class="log-title" title={title.clone()}>{title}</span>
                     <button class="icon" aria-label="Sidebar" title="Show or hide the sidebar (s)"
@@ -30,7 +32,7 @@ pub fn Header() -> Html {
             </div>
             if is_open { <QueryBox /> }
             <nav class="actions" aria-label="Actions">
-                <OpenMenu />
+                if is_embedded() { <FullSize /> } else { <OpenMenu /> }
                 // The Share menu goes here.
                 <ViewMenu />
                 <button class="button" aria-label="Help" title="Keys and queries (?)"
@@ -63,7 +65,7 @@ fn OpenMenu() -> Html {
 #[component]
 fn ViewMenu() -> Html {
     let app = use_app();
-    let prefs = use_watch(|state| state.prefs.clone());
+    let (prefs, theme) = use_watch(|state| (state.prefs.clone(), state.theme()));
     let switch = |label: &'static str, hint: &'static str, checked: bool, onchange: Callback<Event>| {
         html! {
             <label class="menu-choice">
@@ -85,8 +87,8 @@ fn ViewMenu() -> Html {
                 app.on(|app, _| app.set_view(|view| view.collapse_repeats ^= true)))}
             {switch("Caller column", "", prefs.show_caller, app.setter(|state| state.prefs.show_caller ^= true))}
             {switch("Histogram", "", prefs.show_histogram, app.setter(|state| state.prefs.show_histogram ^= true))}
-            {choices(&app, "Time", &times, prefs.time, |prefs| &mut prefs.time)}
-            {choices(&app, "Theme", &themes, prefs.theme, |prefs| &mut prefs.theme)}
+            {choices(&app, "Time", &times, prefs.time, |state, time| state.prefs.time = time)}
+            {choices(&app, "Theme", &themes, theme, |state, theme| (state.prefs.theme, state.imposed_theme) = (theme, None))}
         </Menu>
     }
 }
@@ -96,7 +98,7 @@ fn choices<T: Copy + PartialEq + 'static>(
     name: &'static str,
     options: &[(&'static str, T)],
     current: T,
-    field: fn(&mut Prefs) -> &mut T,
+    choose: fn(&mut State, T),
 ) -> Html {
     html! {
         <fieldset>
@@ -104,7 +106,7 @@ fn choices<T: Copy + PartialEq + 'static>(
             for &(label, value) in options {
                 <label class="menu-choice">
                     <input type="radio" {name} checked={value == current}
-                        onchange={app.setter(move |state| *field(&mut state.prefs) = value)} />
+                        onchange={app.setter(move |state| choose(state, value))} />
                     {label}
                 </label>
             }

@@ -5,6 +5,7 @@ pub mod clipboard;
 pub mod details;
 pub mod download;
 pub mod format;
+pub mod frame;
 pub mod header;
 pub mod histogram;
 pub mod hooks;
@@ -16,6 +17,7 @@ pub mod opening;
 pub mod page;
 pub mod prefs;
 pub mod query;
+pub mod remote;
 pub mod scope;
 pub mod script;
 pub mod settings;
@@ -35,5 +37,6 @@ pub use store::App;
 pub fn start() {
     let app = App::start();
     script::install(&app);
+    frame::install(&app);
     yew::Renderer::<page::Root>::with_props(page::RootProps { app }).render();
 }

@@ -6,11 +6,13 @@ use yew::prelude::*;
 use super::format;
 use super::hooks::{use_app, use_watch};
 use super::opening::Opening;
+use super::remote::WaysOut;
 
 #[component]
 pub fn Notices() -> Html {
     let app = use_app();
     let (failure, is_open) = use_watch(|state| (state.failure.clone(), state.is_open()));
+    let is_download = use_watch(|state| state.failed_download().is_some());
     let warnings = use_watch(|state| (state.status.opening, state.status.warnings.clone()));
     let dismissed = use_state(|| None);
     let dismiss_warnings = {
@@ -26,7 +28,7 @@ pub fn Notices() -> Html {
             if let Some(failure) = failure {
                 <div class="notice failure">
                     <p><strong>{headline(failure.kind)}</strong>{" "}{failure.message}</p>
-                    if is_open { {reopen(failure.kind != FailureKind::Crash)} }
+                    if is_download { <WaysOut /> } else if is_open { {reopen(failure.kind != FailureKind::Crash)} }
                     <button class="button" onclick={app.on(|app, _| app.pick_files(Opening::Replace))}>
                         {"Open another file"}
                     </button>

@@ -6,6 +6,7 @@ use yew::prelude::*;
 
 use super::App;
 use super::details::DetailsPane;
+use super::frame::{is_embedded, may_focus};
 use super::header::Header;
 use super::histogram::Histogram;
 use super::hooks::{listen, use_app, use_watch};
@@ -14,6 +15,7 @@ use super::list::List;
 use super::notices::{Notices, Toast};
 use super::opening::{Intake, Opening, Welcome};
 use super::query::{Chips, GoToDialog};
+use super::remote::DownloadBar;
 use super::sidebar::Sidebar;
 use super::stats::Stats;
 use super::status_bar::StatusBar;
@@ -36,7 +38,8 @@ pub fn Root(props: &RootProps) -> Html {
 fn Page() -> Html {
     let app = use_app();
     let (is_open, dialog) = use_watch(|state| (state.is_open(), state.dialog.clone()));
-    let (theme, title) = use_watch(|state| (state.prefs.theme, state.status.title.clone()));
+    let is_downloading = use_watch(|state| state.remote.is_downloading());
+    let (theme, title) = use_watch(|state| (state.theme(), state.status.title.clone()));
     use_effect_with(theme, |theme| _ = gloo::utils::document_element().set_attribute("data-theme", theme.name()));
     use_effect_with(title, |title| {
         gloo::utils::document().set_title(&if title.is_empty() {
@@ -52,10 +55,11 @@ fn Page() -> Html {
     });
     use_keys(move |command| serve(&app, command));
     html! {
-        <div class="page">
+        <div class={classes!("page", is_embedded().then_some("embedded"))}>
             <Header />
             <Notices />
-            if is_open { <Workspace /> } else { <Welcome /> }
+            <DownloadBar />
+            if is_open { <Workspace /> } else if is_downloading { <main class="welcome" /> } else { <Welcome /> }
             <StatusBar />
             <Intake />
             <Toast />
@@ -143,15 +147,18 @@ fn back_out(app: &App) {
 }
 
 pub fn is_narrow() -> bool {
-    gloo::utils::window().match_media(NARROW).ok().flatten().is_some_and(|query| query.matches())
+    is_embedded() || gloo::utils::window().match_media(NARROW).ok().flatten().is_some_and(|query| query.matches())
 }
 
 pub fn focus_list() {
     focus("#records");
 }
 
+/// In a frame, the focus stays with the host's page until the user moves it.
 pub fn focus(selector: &str) {
-    if let Ok(Some(element)) = gloo::utils::document().query_selector(selector) {
+    if may_focus()
+        && let Ok(Some(element)) = gloo::utils::document().query_selector(selector)
+    {
         _ = element.unchecked_into::<HtmlElement>().focus();
     }
 }

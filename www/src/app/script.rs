@@ -10,8 +10,10 @@ use web_sys::{Blob, File};
 
 use super::App;
 use super::opening::{Opening, from_data, from_file};
+use super::prefs::Theme;
+use super::remote::{self, Wanted};
 use super::state::version;
-use crate::link::Source;
+use crate::link::{Origin, Source};
 
 pub const METHODS: [&str; 9] = ["open", "add", "close", "summary", "records", "stats", "patterns", "findings", "show"];
 const DEFAULT_LIMIT: u32 = 100;
@@ -48,20 +50,20 @@ pub fn install(app: &App) {
         let app = app.clone();
         let function = Closure::<dyn Fn(JsValue) -> Promise>::new(move |params| {
             let app = app.clone();
-            future_to_promise(
-                async move { call(&app, method, params).await.map_err(|e| Error::new(&e.message).into()) },
-            )
+            future_to_promise(async move {
+                call(&app, method, params, &Origin::Local).await.map_err(|e| Error::new(&e.message).into())
+            })
         });
         _ = Reflect::set(&api, &method.into(), &function.into_js_value());
     }
     _ = Reflect::set(&gloo::utils::window(), &"logpane".into(), &api);
 }
 
-/// One call, whose answer is plain JSON values.
-pub async fn call(app: &App, method: &str, params: JsValue) -> Result<JsValue, Failure> {
+/// One call, whose answer is plain JSON values. The bytes that it hands over count as coming from `caller`.
+pub async fn call(app: &App, method: &str, params: JsValue, caller: &Origin) -> Result<JsValue, Failure> {
     match method {
-        "open" => app.open(sources(&params)?, Opening::Replace).await,
-        "add" => app.open(sources(&params)?, Opening::Add).await,
+        "open" => remote::open(app, sources(&params, caller)?, Opening::Replace).await,
+        "add" => remote::open(app, sources(&params, caller)?, Opening::Add).await,
         "close" => app.close().await.map(|()| JsValue::UNDEFINED),
         "summary" => app.link.call_js(Request::Summary).await,
         "records" => {
@@ -91,6 +93,12 @@ pub async fn call(app: &App, method: &str, params: JsValue) -> Result<JsValue, F
         "show" => {
             let Options { query, file, line, .. } = options(params)?;
             show(app, query, file, line).await.map(|()| JsValue::UNDEFINED)
+        }
+        "theme" => {
+            let theme = params.as_string().and_then(|name| Theme::named(&name));
+            let theme = theme.ok_or_else(|| Failure::invalid("A theme is light, dark or system."))?;
+            app.update(|state| state.imposed_theme = Some(theme));
+            Ok(JsValue::UNDEFINED)
         }
         _ => Err(Failure::invalid(format!("There is no method “{method}”."))),
     }
@@ -149,23 +157,32 @@ fn amount(name: &str, number: Option<f64>, default: u32) -> Result<u32, Failure>
     }
 }
 
-fn sources(params: &JsValue) -> Result<Vec<Source>, Failure> {
+fn sources(params: &JsValue, caller: &Origin) -> Result<Vec<Wanted>, Failure> {
     let list = if Array::is_array(params) { Array::from(params) } else { Array::of1(params) };
-    list.iter().map(source).collect()
+    list.iter().map(|value| source(value, caller.clone())).collect()
 }
 
-fn source(value: JsValue) -> Result<Source, Failure> {
+fn source(value: JsValue, origin: Origin) -> Result<Wanted, Failure> {
     let property = |name: &str| Reflect::get(&value, &name.into()).unwrap_or_default();
     let data = property("data");
     let is_data = data.is_string()
         || data.is_instance_of::<Blob>()
         || data.is_instance_of::<ArrayBuffer>()
         || ArrayBuffer::is_view(&data);
-    match property("name").as_string() {
-        Some(_) if value.is_instance_of::<File>() => Ok(from_file(value.unchecked_into())),
-        Some(name) if is_data => from_data(&name, &data),
-        _ => Err(Failure::invalid("A source is a File, or { name, data } with a string, Blob or ArrayBuffer.")),
-    }
+    let source = match (property("name").as_string(), property("url").as_string()) {
+        (Some(_), _) if value.is_instance_of::<File>() => from_file(value.unchecked_into()),
+        (Some(name), _) if is_data => from_data(&name, &data)?,
+        // `<log-pane>` has made the request itself.
+        (_, Some(url)) if property("outcome").is_object() => {
+            return Ok(Wanted::Fetched { url, outcome: property("outcome"), origin });
+        }
+        (_, Some(url)) => return Ok(Wanted::Url(url)),
+        _ => {
+            let forms = "A source is a File, { url }, or { name, data } with a string, Blob or ArrayBuffer.";
+            return Err(Failure::invalid(forms));
+        }
+    };
+    Ok(Wanted::Ready(Source { origin, ..source }))
 }
 
 fn table_rows(table: &Table) -> Array {

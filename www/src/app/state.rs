@@ -9,7 +9,8 @@ use yew::Html;
 
 use super::format::Clock;
 use super::opening::Opening;
-use super::prefs::Prefs;
+use super::prefs::{Prefs, Theme};
+use super::remote::Remote;
 use super::sidebar::Sides;
 use crate::link::Source;
 
@@ -18,6 +19,9 @@ pub struct State {
     pub status: Rc<Status>,
     /// What was opened, for opening it again.
     pub sources: Vec<Source>,
+    /// Changes the moment that the log is replaced or closed.
+    pub generation: u32,
+    pub remote: Remote,
     /// As of the last time that loading came to an end.
     pub files: Rc<Vec<FileInfo>>,
 
@@ -52,7 +56,7 @@ pub struct State {
     /// Set once the user has chosen what to compare.
     pub compared: Option<Sides>,
     pub details_open: bool,
-    /// The window is too narrow for the sidebar, which is then a drawer that starts out shut.
+    /// The window is too narrow for the sidebar, or embedded. The sidebar then starts out shut.
     pub narrow: bool,
     pub drawer_open: bool,
     /// What to do with the files that are being picked.
@@ -62,6 +66,8 @@ pub struct State {
     pub failure: Option<Failure>,
     /// A few words that show for a moment.
     pub toast: Option<String>,
+    /// From a link or the host's page. It holds until the user picks a theme, and is not stored.
+    pub imposed_theme: Option<Theme>,
     /// Stored whenever it changes.
     pub prefs: Prefs,
     pub settings: Rc<Settings>,
@@ -103,6 +109,10 @@ impl State {
         if !self.shows_sidebar() {
             self.toggle_sidebar();
         }
+    }
+
+    pub fn theme(&self) -> Theme {
+        self.imposed_theme.unwrap_or(self.prefs.theme)
     }
 
     pub fn cursor(&self) -> Option<Place> {

@@ -46,6 +46,7 @@ impl App {
         let mut state = State { prefs: Prefs::load(), narrow: super::page::is_narrow(), ..State::default() };
         state.view = state.plain_view();
         state.settings = super::settings::load();
+        state.imposed_theme = super::address::Address::current().ok().and_then(|address| address.theme);
         Self(Rc::new_cyclic(|store: &Weak<Store>| {
             let store = store.clone();
             let link = Link::start(Callback::from(move |event| {

@@ -35,8 +35,10 @@ pub fn start() {
 
 impl Session {
     async fn open(&self, sources: Vec<SentSource>, replace: bool) -> Result<Reply, Failure> {
-        let register = |SentSource { name, blob, modified, handle }| {
-            self.register(Entry::new(name, blob.0, handle.0.dyn_into().ok()), modified)
+        let register = |SentSource { name, blob, modified, handle, cut_short }| {
+            let entry = Entry::new(name, blob.0, handle.0.dyn_into().ok());
+            entry.cut_short.set(cut_short);
+            self.register(entry, modified)
         };
         let inputs: Vec<Input> = sources.into_iter().map(register).collect();
         let _pin = self.store.pin(inputs.iter().map(|input| input.blob).collect());

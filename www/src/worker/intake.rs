@@ -50,6 +50,9 @@ pub async fn unpack(host: &BrowserHost, inputs: Vec<Input>, progress: &dyn Fn(f3
     let mut unpacked = Unpacked::default();
     for (input, packed) in inputs.iter().cloned().zip(packed) {
         let Input { name, blob, size, modified } = input;
+        if let Some(message) = host.store.get(blob)?.cut_short.take() {
+            unpacked.warnings.push(Warning { file: name.clone(), kind: WarningKind::Truncated, message });
+        }
         match packed {
             Ok(false) => {
                 host.store.get(blob)?.plain.set(true);

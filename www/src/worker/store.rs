@@ -31,12 +31,21 @@ pub struct Entry {
     copied: Cell<bool>,
     /// Whether the engine reads these very bytes, and not something unpacked from them.
     pub plain: Cell<bool>,
+    /// Why these bytes are only the start of the log, until that is reported.
+    pub cut_short: Cell<Option<String>>,
 }
 
 impl Entry {
     pub fn new(name: String, blob: Blob, handle: Option<FileSystemFileHandle>) -> Rc<Self> {
         let bytes = RefCell::new(Piece::whole(blob));
-        Rc::new(Self { name, bytes, handle, copied: Cell::new(false), plain: Cell::new(false) })
+        Rc::new(Self {
+            name,
+            bytes,
+            handle,
+            copied: Cell::new(false),
+            plain: Cell::new(false),
+            cut_short: Cell::new(None),
+        })
     }
 
     pub fn bytes(&self) -> Piece {

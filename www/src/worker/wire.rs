@@ -40,6 +40,7 @@ pub struct SentSource {
     pub modified: f64,
     /// A `FileSystemFileHandle`, or null.
     pub handle: Js,
+    pub cut_short: Option<String>,
 }
 
 /// A JavaScript value that passes through serde untouched.

@@ -16,7 +16,7 @@ pub use welcome::Welcome;
 
 use super::App;
 use super::state::State;
-use crate::link::Source;
+use crate::link::{Origin, Source};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Opening {
@@ -33,6 +33,7 @@ impl App {
             return Err(Failure::invalid("There are no files to open."));
         }
         let (selection, reading) = (self.state().selection, self.state().reading);
+        let replace = how != Opening::Add || !self.state().is_open();
         self.update(|state| {
             match how {
                 Opening::Replace => forget_log(state),
@@ -42,8 +43,7 @@ impl App {
             state.failure = None;
             state.sources.extend(sources.iter().cloned());
         });
-        let ((), summary) =
-            futures::future::join(self.send_settings(), self.link.open(sources, how != Opening::Add)).await;
+        let ((), summary) = futures::future::join(self.send_settings(replace), self.link.open(sources, replace)).await;
         let summary = summary.inspect_err(|failure| {
             if failure.kind != FailureKind::Superseded {
                 self.update(|state| state.failure = Some(failure.clone()));
@@ -94,6 +94,8 @@ fn forget_log(state: &mut State) {
         prefs: state.prefs.clone(),
         settings: state.settings.clone(),
         narrow: state.narrow,
+        imposed_theme: state.imposed_theme,
+        generation: state.generation + 1,
         ..State::default()
     };
 }
@@ -101,14 +103,21 @@ fn forget_log(state: &mut State) {
 pub fn from_file(file: File) -> Source {
     let path = Reflect::get(&file, &"webkitRelativePath".into()).ok().and_then(|path| path.as_string());
     let name = path.filter(|path| !path.is_empty()).unwrap_or_else(|| file.name());
-    Source { name, modified: file.last_modified(), blob: file.into(), handle: None }
+    Source {
+        name,
+        modified: file.last_modified(),
+        blob: file.into(),
+        handle: None,
+        origin: Origin::Local,
+        cut_short: None,
+    }
 }
 
 /// `data` is a string, a `Blob`, an `ArrayBuffer` or a view of one.
 pub fn from_data(name: &str, data: &JsValue) -> Result<Source, Failure> {
     let blob = Blob::new_with_blob_sequence(&Array::of1(data)).map_err(unreadable)?;
     let modified = data.dyn_ref::<File>().map_or_else(js_sys::Date::now, File::last_modified);
-    Ok(Source { name: name.into(), blob, modified, handle: None })
+    Ok(Source { name: name.into(), blob, modified, handle: None, origin: Origin::Local, cut_short: None })
 }
 
 async fn from_handle(handle: JsValue) -> Result<Source, JsValue> {
@@ -117,7 +126,7 @@ async fn from_handle(handle: JsValue) -> Result<Source, JsValue> {
 }
 
 /// Calls an asynchronous method that not every browser has.
-fn invoke(target: &JsValue, method: &str, argument: &JsValue) -> Result<Promise, JsValue> {
+pub fn invoke(target: &JsValue, method: &str, argument: &JsValue) -> Result<Promise, JsValue> {
     Ok(Reflect::get(target, &method.into())?.dyn_into::<Function>()?.call1(target, argument)?.unchecked_into())
 }
 

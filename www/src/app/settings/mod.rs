@@ -17,6 +17,7 @@ pub use formats::FormatsDialog;
 pub use rules::RulesDialog;
 
 use super::{App, storage};
+use crate::link::Origin;
 
 const NAME: &str = "settings";
 const VERSION: u32 = 1;
@@ -27,7 +28,15 @@ pub fn load() -> Rc<Settings> {
 
 impl App {
     /// Brings an engine that may be new up to date. Settings that it refuses do not keep a log from opening.
-    pub(super) async fn send_settings(&self) {
+    ///
+    /// What only other pages handed over is read without the user's settings, since they can read the findings back.
+    pub(super) async fn send_settings(&self, is_new_log: bool) {
+        if self.state().sources.iter().all(|source| matches!(source.origin, Origin::Page(_))) {
+            if is_new_log {
+                self.link.drop_settings().await;
+            }
+            return;
+        }
         let settings = self.state().settings.clone();
         if *settings != Settings::default()
             && let Err(failure) = self.link.call_js(Request::Configure((*settings).clone())).await
