@@ -5,6 +5,7 @@ mod overview;
 mod rows;
 mod script;
 mod settings;
+mod sharing;
 mod status;
 mod table;
 
@@ -13,6 +14,7 @@ pub use overview::*;
 pub use rows::*;
 pub use script::*;
 pub use settings::*;
+pub use sharing::*;
 pub use status::*;
 pub use table::*;
 
@@ -82,12 +84,21 @@ pub enum Request {
         form: TextForm,
         from: u32,
     },
-    /// [`ExportPage`]: the original lines of the shown records, all or between two (inclusive, in either order).
-    /// Start with `skip` 0 and go on with the answer's `next`.
+    /// [`ExportPage`]. Start with `skip` 0 and go on with the answer's `next`.
     Export {
-        between: Option<(Place, Place)>,
+        part: Part,
+        form: ExportForm,
         skip: u32,
     },
+    /// [`SharePage`]. Start with `skip` 0 and go on with the answer's `next`, up to the end.
+    Share {
+        spec: ShareSpec,
+        skip: u32,
+    },
+    /// [`Fingerprint`].
+    Fingerprint(FileId),
+    /// `Vec<(`[`FileId`]`, u32)>`: the open files that have one of these fingerprints, and which.
+    Recognise(Vec<Fingerprint>),
 
     /// [`Timeline`] of the view.
     Timeline {
@@ -163,6 +174,9 @@ pub enum Reply {
     Detail(Box<Detail>),
     Text(TextPage),
     Export(ExportPage),
+    Share(SharePage),
+    Fingerprint(Fingerprint),
+    Recognised(Vec<(FileId, u32)>),
     Timeline(Timeline),
     Findings(Vec<Finding>),
     FindingsPage(FindingsPage),

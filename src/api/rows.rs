@@ -184,12 +184,3 @@ pub struct TextPage {
     pub next: Option<u32>,
     pub total_bytes: u32,
 }
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct ExportPage {
-    #[serde(with = "serde_bytes")]
-    pub bytes: Vec<u8>,
-    pub next: Option<u32>,
-    /// Records in the whole export.
-    pub total: u32,
-}

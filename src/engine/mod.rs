@@ -8,6 +8,7 @@ mod detail;
 mod export;
 mod facets;
 mod findings;
+mod fingerprint;
 mod host;
 mod indexing;
 mod live;
@@ -19,6 +20,7 @@ mod rows;
 mod script;
 mod search;
 mod select;
+mod share;
 mod sort;
 mod spread;
 mod stats;
@@ -67,6 +69,8 @@ struct State {
     texts: text::TextCache,
     /// The fields of some records, and the size of the log when they were picked.
     sample: Option<(u64, Rc<Census>)>,
+    /// Those that wait to be asked for their next page.
+    sharings: Vec<share::Sharing>,
     loading: Option<Progress>,
     analysing: Option<Progress>,
     /// When, on the host's clock, the next interim status is due.
@@ -121,7 +125,10 @@ impl<H: Host> Engine<H> {
             Request::Locate(target) => Reply::Located(self.state().locate(&target)?),
             Request::Detail(place) => Reply::Detail(Box::new(self.detail(place).await?)),
             Request::Text { place, form, from } => Reply::Text(self.text_page(place, form, from).await?),
-            Request::Export { between, skip } => Reply::Export(self.export(between, skip).await?),
+            Request::Export { part, form, skip } => Reply::Export(self.export(part, form, skip).await?),
+            Request::Share { spec, skip } => Reply::Share(self.share(spec, skip).await?),
+            Request::Fingerprint(file) => Reply::Fingerprint(self.fingerprint(file).await?),
+            Request::Recognise(known) => Reply::Recognised(self.recognise(&known).await?),
             Request::Timeline { buckets, track_cells } => {
                 Reply::Timeline(self.state_mut().timeline(buckets, track_cells))
             }

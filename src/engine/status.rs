@@ -64,7 +64,7 @@ impl State {
             first: span.map(|span| span.0),
             last: span.map(|span| span.1),
             reading: describe(File::describe_reading),
-            clock: describe(|file| file.calendar.describe()),
+            clock: describe(File::describe_clock),
             warnings: self.all_warnings(),
             view: self.view.status.clone(),
         }
@@ -107,7 +107,7 @@ impl State {
                 first: span.map(|span| span.0),
                 last: span.map(|span| span.1),
                 reading: file.describe_reading(),
-                clock: file.calendar.describe(),
+                clock: file.describe_clock(),
                 clock_override: file.calendar.wishes(),
                 query: query::equals("file", &file.member.name),
             }

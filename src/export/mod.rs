@@ -1,3 +1,6 @@
 //! Turns records into something to share.
 
+pub mod csv;
+pub mod markup;
 pub mod mask;
+pub mod redact;

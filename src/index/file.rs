@@ -111,6 +111,16 @@ impl File {
         }
     }
 
+    pub fn is_extract(&self) -> bool {
+        self.profile.as_ref().is_some_and(|profile| profile.is_extract)
+    }
+
+    pub fn describe_clock(&self) -> String {
+        let guesses = self.calendar.describe();
+        let is_carried = self.is_extract() && !guesses.is_empty() && self.calendar.wishes().shift == 0;
+        if is_carried { "year and zone as they were read or guessed from the original".to_owned() } else { guesses }
+    }
+
     /// Such as `klog inside CRI, wraps at 167 columns joined`.
     pub fn describe_reading(&self) -> String {
         let weight = |(layout, count): &(&(u8, u32, bool), &i64)| if layout.0 == 0 { **count } else { **count * 20 };

@@ -23,6 +23,11 @@ pub fn render(raw: &[u8]) -> (Vec<u8>, Vec<Mark>) {
     (visible, marks)
 }
 
+/// The length of the code that `code` starts with.
+pub fn code_length(code: &[u8]) -> usize {
+    Pen::default().read_code(code).min(code.len())
+}
+
 #[derive(Default)]
 struct Pen {
     style: AnsiStyle,

@@ -1,6 +1,6 @@
 //! Physical lines to the lines that were written: without line ends, byte order marks, colour codes and wraps.
 
-use super::{Context, Ending, ansi, wrap};
+use super::{Context, Ending, ansi, extract, wrap};
 
 /// Where some physical lines lie in the text being read. Lines count from 0, and `end` is after the line end.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,11 +28,19 @@ pub struct Lines<'a> {
     pub count: u32,
     pub ending: Ending,
     has_escapes: bool,
+    is_extract: bool,
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(bytes: &'a [u8], ending: Ending) -> Self {
-        Self { bytes, position: 0, count: 0, ending, has_escapes: memchr::memchr(ansi::ESCAPE, bytes).is_some() }
+    pub fn new(bytes: &'a [u8], ending: Ending, is_extract: bool) -> Self {
+        let has_escapes = memchr::memchr(ansi::ESCAPE, bytes).is_some();
+        Self { bytes, position: 0, count: 0, ending, has_escapes, is_extract }
+    }
+
+    /// In an extract, the line with its tag, and all that follows.
+    #[inline(always)]
+    pub fn tagged(&self, line: &Line) -> Option<&'a [u8]> {
+        self.is_extract.then(|| &self.bytes[line.extent.start as usize..])
     }
 
     #[inline(always)]
@@ -49,6 +57,9 @@ impl<'a> Lines<'a> {
 
     #[inline(always)]
     fn next_physical(&mut self) -> Result<Option<Line<'a>>, NeedsMore> {
+        if self.is_extract {
+            self.pass_gaps()?;
+        }
         let (start, rest) = (self.position, &self.bytes[self.position..]);
         let (mut text, length) = match memchr::memchr(b'\n', rest) {
             Some(at) => (&rest[..at], at + 1),
@@ -56,6 +67,9 @@ impl<'a> Lines<'a> {
             None if rest.is_empty() => return Ok(None),
             None => (rest, rest.len()),
         };
+        if self.is_extract {
+            text = extract::split(text).1;
+        }
         // A terminal session saved on Windows has two.
         while let [before @ .., b'\r'] = text {
             text = before;
@@ -71,16 +85,33 @@ impl<'a> Lines<'a> {
         Ok(Some(Line { text, extent }))
     }
 
+    #[cold]
+    fn pass_gaps(&mut self) -> Result<(), NeedsMore> {
+        let lines = self.bytes[self.position..].split_inclusive(|&byte| byte == b'\n');
+        for gap in lines.take_while(|line| line[0] == extract::GAP) {
+            // A file ends with a record, so in a damaged one this is read as text.
+            match self.ending {
+                Ending::More if self.position + gap.len() == self.bytes.len() => return Err(NeedsMore),
+                Ending::File if self.position + gap.len() == self.bytes.len() => break,
+                _ => {}
+            }
+            self.position += gap.len();
+            self.count = self.count.saturating_add(extract::gap_length(gap)).min(u32::MAX / 2);
+        }
+        Ok(())
+    }
+
     #[inline(never)]
     fn unwrap(&mut self, line: &mut Line<'a>, context: &mut Context<'a>) -> Result<(), NeedsMore> {
         let Some(wrap) = &context.grammar.profile.wrap else { return Ok(()) };
         let (mut pieces, mut last) = (vec![line.text], line.text);
-        while wrap.fills(last) {
+        while self.is_extract || wrap.fills(last) {
             let mut ahead = *self;
-            let Some(next) = ahead.next_physical()?.filter(|next| wrap::can_follow(next.text, wrap.width, context))
-            else {
-                break;
+            let follows = |next: &Line<'a>| match self.tagged(next) {
+                Some(tagged) => tagged[0] == extract::WRAP,
+                None => wrap::can_follow(next.text, wrap.width, context),
             };
+            let Some(next) = ahead.next_physical()?.filter(follows) else { break };
             *self = ahead;
             last = next.text;
             pieces.push(last.strip_prefix(wrap.margin.as_slice()).unwrap_or(last));

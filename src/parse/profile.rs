@@ -6,8 +6,8 @@ use bumpalo::Bump;
 use regex::bytes::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::Context;
 use super::wrap::{self, Wrap};
+use super::{Context, extract};
 use crate::api::{CustomFormat, Failure};
 use crate::user_regex::compile_regex;
 
@@ -18,6 +18,8 @@ pub const PROFILE_BYTES: usize = 1 << 20;
 pub struct Profile {
     pub wrap: Option<Wrap>,
     pub binary: bool,
+    /// Its lines have the tags of [`extract`].
+    pub is_extract: bool,
 }
 
 /// All that the reading of a line depends on, besides the lines around it.
@@ -39,10 +41,13 @@ impl Grammar {
     /// The grammar for a file that starts with `head`.
     pub fn fitted_to(&self, head: &[u8]) -> Self {
         let head = &head[..head.len().min(PROFILE_BYTES)];
+        if let Some(profile) = extract::profile(head) {
+            return self.with(profile);
+        }
         let neutral = self.with(Profile::default());
         let binary = is_binary(head);
         let wrap = (!binary).then(|| wrap::detect(head, &mut Context::new(&neutral, &Bump::new()))).flatten();
-        self.with(Profile { wrap, binary })
+        self.with(Profile { wrap, binary, ..Profile::default() })
     }
 
     pub fn with(&self, profile: Profile) -> Self {

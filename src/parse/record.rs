@@ -103,7 +103,7 @@ impl<'a> Parsed<'a> {
         !self.pieces.is_empty() && self.records.windows(2).any(|pair| pair[0].reach > pair[1].extent.start)
     }
 
-    fn pieces(&self, record: &Record) -> impl Iterator<Item = &Piece<'a>> {
+    pub(super) fn pieces(&self, record: &Record) -> impl Iterator<Item = &Piece<'a>> {
         let piece = |at: Option<u32>| self.pieces.get(at? as usize);
         std::iter::successors(piece(record.next_piece), move |previous| piece(previous.next))
     }
@@ -121,10 +121,7 @@ impl<'a> Parsed<'a> {
 
     /// The bytes of each physical line with its line end, and its number from 0.
     pub fn original(&self, record: &Record) -> impl Iterator<Item = (u32, &'a [u8])> {
-        self.extents(record).flat_map(|extent| {
-            let bytes = &self.bytes[extent.start as usize..extent.end as usize];
-            (extent.first_line..).zip(bytes.split_inclusive(|&byte| byte == b'\n'))
-        })
+        self.physical(record).map(|line| (line.number, line.bytes))
     }
 
     /// The lines after the first, without envelopes.

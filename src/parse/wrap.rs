@@ -35,7 +35,7 @@ pub fn can_follow<'a>(line: &'a [u8], width: usize, context: &mut Context<'a>) -
 /// The width at which `head` was wrapped. Equal lengths alone prove nothing, since messages repeat: lines of several
 /// different wordings must be cut there, and outnumber the lines among them that a wrap would have cut but did not.
 pub fn detect<'a>(head: &'a [u8], context: &mut Context<'a>) -> Option<Wrap> {
-    let mut reader = Lines::new(head, Ending::File);
+    let mut reader = Lines::new(head, Ending::File, false);
     let lines: Vec<&[u8]> = std::iter::from_fn(|| Some(reader.next(context).ok()??.text)).collect();
     let fresh: Vec<bool> = lines.iter().map(|line| starts_afresh(line, context)).collect();
     let mut evidence = BTreeMap::<usize, Evidence>::new();

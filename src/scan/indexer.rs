@@ -125,7 +125,7 @@ impl Progress {
         let goal = if self.position < self.stretch.from { self.stretch.from } else { self.stretch.stop };
         let best_cut = |parsed: &Parsed| {
             let mut best = None;
-            for cut in parsed.cuts().filter(|cut| cut.offset > 0) {
+            for cut in parsed.cuts().filter(|cut| cut.records > 0) {
                 best = Some(cut);
                 if self.position + cut.offset as u64 >= goal {
                     break;

@@ -112,7 +112,9 @@ impl Sieve {
     fn works_on(&self, text: &BlockText) -> bool {
         // The reader drops these around a line, where `^` and `$` would trip over them.
         let has_padding = || memchr::memchr3(b'\r', 0, 0xef, text.bytes).is_some();
-        text.block.layout.fidelity <= self.tolerates && !(matches!(self.finder, TextFinder::Regex(_)) && has_padding())
+        text.block.layout.fidelity <= self.tolerates
+            && !text.file.profile.is_extract
+            && !(matches!(self.finder, TextFinder::Regex(_)) && has_padding())
     }
 
     fn lines(&self, bytes: &[u8], buffer: &mut Vec<u8>) -> Vec<u32> {

@@ -95,7 +95,9 @@ impl Log {
     /// The view's original text.
     pub fn exported(&self) -> Vec<u8> {
         let (mut bytes, mut next) = (Vec::new(), Some(0));
-        while let Some(page) = next.map(|skip| self.ask::<ExportPage>(Request::Export { between: None, skip })) {
+        while let Some(page) = next
+            .map(|skip| self.ask::<ExportPage>(Request::Export { part: Part::View, form: ExportForm::Original, skip }))
+        {
             bytes.extend(page.bytes);
             next = page.next;
         }

@@ -126,6 +126,11 @@ impl Masker {
         found
     }
 
+    /// Takes note of text that is left out, since a private key can begin there and go on in what follows.
+    pub fn pass_over(&mut self, text: &[u8]) {
+        self.private_keys.pass_over(text);
+    }
+
     /// `text` with all that [`Self::find`] finds replaced.
     pub fn mask(&mut self, text: &str) -> String {
         let masked = apply(text.as_bytes(), &self.find(text.as_bytes()));

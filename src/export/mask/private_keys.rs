@@ -25,6 +25,8 @@ pub struct PrivateKeys {
     /// Above 0 inside a key.
     patience: u8,
     counted: bool,
+    /// What was counted of the key is in text that is left out.
+    owes_count: bool,
 }
 
 impl PrivateKeys {
@@ -34,10 +36,15 @@ impl PrivateKeys {
         for marker in MARKER.find_iter(text) {
             self.read(text, from..marker.start(), after_begin, &mut secrets);
             (from, after_begin) = (marker.end(), marker.as_bytes().starts_with(b"-BEGIN"));
-            *self = Self { patience: if after_begin { PATIENCE } else { 0 }, counted: false };
+            *self = Self { patience: if after_begin { PATIENCE } else { 0 }, ..Self::default() };
         }
         self.read(text, from..text.len(), after_begin, &mut secrets);
         secrets
+    }
+
+    pub fn pass_over(&mut self, text: &[u8]) {
+        self.find(text);
+        self.owes_count = true;
     }
 
     fn read(&mut self, text: &[u8], range: Range<usize>, mut after_begin: bool, secrets: &mut Vec<Secret>) {
@@ -47,7 +54,8 @@ impl PrivateKeys {
             let material = self.material(line, std::mem::take(&mut after_begin));
             self.patience = if material.is_empty() { self.patience - u8::from(!line.is_empty()) } else { PATIENCE };
             for run in material {
-                let preview = (!std::mem::replace(&mut self.counted, true)).then(|| "PEM block".into());
+                let is_new = !std::mem::replace(&mut self.counted, true) | std::mem::take(&mut self.owes_count);
+                let preview = is_new.then(|| "PEM block".into());
                 secrets.push(Secret { range: start + run.start..start + run.end, kind: Kind::PrivateKey, preview });
             }
             start += line.len() + 1;

@@ -11,7 +11,7 @@ use super::layers::Layers;
 use super::lines::{Extent, Line, Lines, NeedsMore};
 use super::record::Piece;
 use super::stamp::Stamp;
-use super::{Context, Cut, Grammar, Parsed, Record};
+use super::{Context, Cut, Grammar, Parsed, Record, extract};
 use crate::hash::HashedMap;
 
 /// A record's next line joins it across at most this many lines of other writers.
@@ -32,7 +32,7 @@ pub enum Ending {
 /// `bytes` starts at the start of a file or at a [`Cut`].
 pub fn read<'a>(bytes: &'a [u8], ending: Ending, grammar: &'a Grammar, arena: &'a Bump) -> Parsed<'a> {
     let mut reader = Reader {
-        lines: Lines::new(bytes, ending),
+        lines: Lines::new(bytes, ending, grammar.profile.is_extract),
         context: Context::new(grammar, arena),
         records: Vec::with_capacity((bytes.len() / 96).min(4096)),
         pieces: Vec::new(),
@@ -109,7 +109,8 @@ impl<'a> Reader<'a> {
         }
         peeled.header = peeled.layers.header(&mut self.context);
         let is_plainly_new = peeled.header.is_some() && peeled.layers.margin == 0;
-        if is_plainly_new || !self.try_to_continue(&peeled)? {
+        let is_tagged_new = self.lines.tagged(&line).is_some_and(|tagged| tagged[0] == extract::START);
+        if is_plainly_new || is_tagged_new || !self.try_to_continue(&peeled)? {
             self.start_record(&peeled);
         }
         Ok(true)
@@ -118,7 +119,11 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     fn start_record(&mut self, peeled: &Peeled<'a>) {
         let Peeled { line, layers, .. } = peeled;
-        let (format, header) = peeled.header.unwrap_or_else(|| (0, layers.plain_header()));
+        let (format, mut header) = peeled.header.unwrap_or_else(|| (0, layers.plain_header()));
+        let tagged = self.lines.tagged(line);
+        if let Some(tagged) = tagged {
+            header.stamp = header.stamp.map(|stamp| extract::completed(stamp, tagged).unwrap_or(stamp));
+        }
         let margin = &layers.content[..layers.margin];
         let is_quoted = |text: &[u8]| text.trim_ascii_start().starts_with(b">");
         self.make_current(Open {
@@ -132,7 +137,7 @@ impl<'a> Reader<'a> {
             hanging_indent: layers.hanging_indent,
             in_block: layers.content.ends_with(b"=<"),
             has_trace: format == 0 && look_of(layers.body()) == Look::Trace,
-            vouched: false,
+            vouched: tagged.is_some(),
         });
         self.records.push(Record {
             header,

@@ -1,6 +1,6 @@
 //! Copying, also where the frame has no clipboard.
 
-use logpane::api::{ExportPage, Failure, Request};
+use logpane::api::{ExportForm, ExportPage, Failure, Part, Request};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
@@ -28,7 +28,10 @@ impl App {
         self.spawn(async move |app| {
             let (mut bytes, mut next, mut total) = (Vec::new(), Some(0), 0);
             while let Some(skip) = next {
-                let page: ExportPage = app.link.call(Request::Export { between: Some((anchor, cursor)), skip }).await?;
+                let page: ExportPage = app
+                    .link
+                    .call(Request::Export { part: Part::Between(anchor, cursor), form: ExportForm::Original, skip })
+                    .await?;
                 bytes.extend(page.bytes);
                 (next, total) = (page.next, page.total);
                 if bytes.len() > MOST_BYTES {

@@ -1,0 +1,68 @@
+//! How a record lies in its file, for those who write it out again.
+
+use std::ops::Range;
+
+use bumpalo::Bump;
+
+use super::context::offset_in;
+use super::layers::Layers;
+use super::{Context, Grammar, Parsed, Record, extract, find};
+
+#[derive(Clone, Copy)]
+pub struct Physical<'a> {
+    /// Counted from 0 in the text that was read.
+    pub number: u32,
+    /// With the line end.
+    pub bytes: &'a [u8],
+    /// A terminal cut it off the line before.
+    pub is_wrap: bool,
+    /// A container runtime cut its content off the record's line before.
+    pub is_rest: bool,
+}
+
+impl<'a> Parsed<'a> {
+    pub fn grammar(&self) -> &'a Grammar {
+        self.context.grammar
+    }
+
+    pub fn physical(&self, record: &Record) -> impl Iterator<Item = Physical<'a>> {
+        let later = self.pieces(record).map(|piece| (piece.extent, piece.line.is_none()));
+        let is_extract = self.grammar().profile.is_extract;
+        std::iter::once((record.extent, false)).chain(later).flat_map(move |(extent, is_rest)| {
+            let mut rest = &self.bytes[extent.start as usize..extent.end as usize];
+            (extent.first_line..=extent.last_line).map(move |number| {
+                let line_end = (number < extent.last_line).then(|| memchr::memchr(b'\n', rest)).flatten();
+                let line;
+                (line, rest) = rest.split_at(line_end.map_or(rest.len(), |at| at + 1));
+                let bytes = if is_extract { extract::split(line).1 } else { line };
+                Physical { number, bytes, is_wrap: number > extent.first_line, is_rest }
+            })
+        })
+    }
+}
+
+/// Where the content stands in a partial line, and in each of the lines that complete it.
+pub fn partial_contents(lines: &[&[u8]], grammar: &Grammar) -> Vec<Range<usize>> {
+    let arena = Bump::new();
+    let mut context = Context::new(grammar, &arena);
+    let first = Layers::of(lines.first().copied().unwrap_or_default(), &mut context);
+    let mut contents = Vec::new();
+    for line in lines {
+        let mut layers = Layers::default();
+        layers.peel(line, &mut context, |layers| layers.lane == first.lane && layers.envelopes == first.envelopes);
+        let plain = offset_in(line, layers.content).map(|at| at..at + layers.content.len());
+        contents.push(plain.or_else(|| escaped_content(line)).unwrap_or(0..line.len()));
+    }
+    contents
+}
+
+/// Docker's JSON has the content in a string.
+fn escaped_content(line: &[u8]) -> Option<Range<usize>> {
+    const KEY: &[u8] = b"\"log\":\"";
+    let start = find(line, KEY)? + KEY.len();
+    let mut end = start;
+    while *line.get(end)? != b'"' {
+        end += if line[end] == b'\\' { 2 } else { 1 };
+    }
+    Some(start..end)
+}
