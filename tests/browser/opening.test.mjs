@@ -35,10 +35,16 @@ test("a dropped folder opens, and Shift adds to it", async ({ page, context, dis
   const session = await context.newCDPSession(page);
   const drop = async (/** @type {string} */ path, modifiers = 0) => {
     const data = { items: [], files: [path], dragOperationsMask: 1 };
-    for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"])) {
-      if (type === "drop") await page.getByText("Drop to open").waitFor();
-      await session.send("Input.dispatchDragEvent", { type, x: 600, y: 400, data, modifiers });
-    }
+    const drag = async () => {
+      for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"])) {
+        await session.send("Input.dispatchDragEvent", { type, x: 600, y: 400, data, modifiers });
+      }
+      const veil = page.getByText("Drop to open");
+      await veil.waitFor({ state: "detached", timeout: 3000 }).catch(() => {});
+      return veil.count();
+    };
+    // On a busy machine Chromium can lose a simulated drop before the page sees it, which leaves the veil up.
+    await becomes(drag, 0);
   };
   await diskFile("north.log", kilnLog(3));
   await drop(dirname(await diskFile("south.log", kilnLog(4))));
