@@ -5,33 +5,26 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
+/// Adds a word to a hash, after which every bit depends on every other.
 #[inline(always)]
 pub fn mix(state: u64, word: u64) -> u64 {
+    stir(stir(state, word), 0)
+}
+
+/// Half of [`mix`]: enough between the words of a text.
+#[inline(always)]
+pub fn stir(state: u64, word: u64) -> u64 {
     let product = (state ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let folded = (product ^ (product >> 32)).wrapping_mul(0xd6e8_feb8_6659_fd93);
-    folded ^ (folded >> 29)
+    product ^ (product >> 29)
 }
 
-#[inline(always)]
+#[inline]
 pub fn hash_bytes(state: u64, bytes: &[u8]) -> u64 {
-    hash_range(state, bytes, 0, bytes.len())
-}
-
-/// Hashes `text[start..end]`. The bytes around it let short runs be loaded in one step.
-#[inline(always)]
-pub fn hash_range(mut state: u64, text: &[u8], mut start: usize, end: usize) -> u64 {
-    let word_at = |at: usize| text.get(at..).and_then(<[u8]>::first_chunk).map(|word| u64::from_le_bytes(*word));
-    state = state.wrapping_add((end - start) as u64 + 1).rotate_left(23);
-    while end - start > 8 {
-        state = mix(state, word_at(start).unwrap_or_default());
-        start += 8;
-    }
-    let spare_bits = 8 * (8 - (end - start)) as u32;
-    let tail = match word_at(end.wrapping_sub(8)) {
-        Some(word) => word.unbounded_shr(spare_bits),
-        None => text[start..end].iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
-    };
-    mix(state, tail)
+    let (words, rest) = bytes.as_chunks();
+    let start = state.wrapping_add(bytes.len() as u64 + 1).rotate_left(23);
+    let state = words.iter().fold(start, |state, word| mix(state, u64::from_le_bytes(*word)));
+    let short = || rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+    mix(state, bytes.last_chunk().map_or_else(short, |word| u64::from_le_bytes(*word)))
 }
 
 /// A map whose keys are hashes already.

@@ -97,6 +97,7 @@ impl RuleBook {
         }
     }
 
+    #[inline(never)]
     pub fn gate(&mut self, line: &[u8], shape_hash: u64) -> Gate {
         *self.gate_of_shape.entry(shape_hash).or_insert_with(|| {
             let shape = shape::text(line);
@@ -119,6 +120,7 @@ impl RuleBook {
     }
 
     /// `gate` is that of the message's first line, and `candidate` is at `record`.
+    #[inline(never)]
     pub fn judge<'a>(
         &mut self,
         gate: Gate,
@@ -127,8 +129,9 @@ impl RuleBook {
         candidate: &mut Candidate<'_, 'a>,
     ) -> Option<Verdict<'a>> {
         self.candidates.clone_from(&self.gates[gate.0 as usize]);
+        let mut shapes = shape::Hasher::new(parsed.bytes);
         for line in lines_after_first(parsed, record) {
-            let gate = self.gate(line, shape::hash(line));
+            let gate = self.gate(line, shapes.hash(line));
             if gate != Gate::default() {
                 self.candidates.extend(&self.gates[gate.0 as usize]);
                 self.candidates.sort_unstable();

@@ -3,9 +3,12 @@
 //! Millions of records have a few thousand shapes, so rules and patterns are worked out once per shape, and each
 //! record costs only a hash.
 
-use wide::u8x16;
+use std::hint::select_unpredictable as select;
 
-use crate::hash::hash_range;
+use wide::i8x16;
+
+use crate::hash::stir;
+use crate::parse::offset_in;
 
 /// What a placeholder stands for, as the byte that marks it in a shape. Rules pick out failed and slow requests by
 /// these, without reading the fields of all the others.
@@ -30,108 +33,166 @@ pub fn is_break(byte: u8) -> bool {
     byte <= b')' || byte == b',' || byte == b'=' || matches!(byte | 0x20, b'{'..=b'}')
 }
 
-fn is_variable(byte: u8) -> bool {
-    matches!(byte, b'/'..=b'9')
+/// Hashes the shapes of a block's lines.
+///
+/// This is half the cost of indexing, and its branches would follow random digits. So it always loads whole windows,
+/// past the line's end into the rest of the block, and masks what it does not need.
+pub struct Hasher<'a> {
+    block: &'a [u8],
+    copy: Vec<u8>,
 }
 
-#[inline(always)]
-pub fn hash(line: &[u8]) -> u64 {
-    let mut state = 0;
-    let rest = walk(line, |start, end, placeholder| {
-        state = hash_range(state, line, start, end).wrapping_add(placeholder as u64);
-    });
-    hash_range(state, line, rest, line.len())
+const WINDOW: usize = 64;
+const RUN: usize = 32;
+
+impl<'a> Hasher<'a> {
+    pub fn new(block: &'a [u8]) -> Self {
+        Self { block, copy: Vec::new() }
+    }
+
+    #[inline(never)]
+    pub fn hash(&mut self, line: &[u8]) -> u64 {
+        let padded = self.padded(line);
+        let mut state = u64::MAX / 3;
+        let rest = walk(padded, |start, end, placeholder| state = hash_stretch(state, padded, start, end, placeholder));
+        hash_stretch(state, padded, rest, line.len(), 0)
+    }
+
+    /// Adds `text`, as it is, to a hash.
+    #[inline]
+    pub fn with(&mut self, hash: u64, text: &[u8]) -> u64 {
+        hash_stretch(hash, self.padded(text), 0, text.len(), 0)
+    }
+
+    #[inline(always)]
+    fn padded(&mut self, line: &[u8]) -> &[u8] {
+        let start = if line.is_empty() { Some(0) } else { offset_in(self.block, line) };
+        start.and_then(|at| self.block.get(at..at + line.len() + WINDOW)).unwrap_or_else(|| pad(line, &mut self.copy))
+    }
 }
 
 pub fn text(line: &[u8]) -> Vec<u8> {
     let mut shape = Vec::with_capacity(line.len());
-    let rest = walk(line, |start, end, placeholder| {
+    let rest = walk(pad(line, &mut Vec::new()), |start, end, placeholder| {
         shape.extend_from_slice(&line[start..end]);
-        shape.push(placeholder as u8);
+        shape.push(placeholder);
     });
     shape.extend_from_slice(&line[rest..]);
     shape
 }
 
-/// Reports each constant stretch with the placeholder after it, and returns where the last stretch starts.
+#[cold]
+fn pad<'a>(line: &[u8], copy: &'a mut Vec<u8>) -> &'a [u8] {
+    copy.clear();
+    copy.reserve(line.len() + WINDOW);
+    copy.extend_from_slice(line);
+    copy.extend_from_slice(&[0; WINDOW]);
+    copy
+}
+
 #[inline(always)]
-fn walk(line: &[u8], mut stretch: impl FnMut(usize, usize, Placeholder)) -> usize {
-    let (mut stretch_start, mut word_start, mut carry) = (0, 0, false);
-    let mut base = 0;
-    while base <= line.len() {
-        let (breaks, variables) = masks(line, base);
+fn load<const N: usize>(padded: &[u8], at: usize) -> &[u8; N] {
+    padded[at..at + N].try_into().expect("the slice has that length")
+}
+
+#[inline(always)]
+fn hash_stretch(mut state: u64, padded: &[u8], mut start: usize, end: usize, placeholder: u8) -> u64 {
+    static MASKS: [[u8; RUN]; 2] = [[0xff; RUN], [0; RUN]];
+    loop {
+        let length = (end - start).min(RUN);
+        let (run, mask) = (load::<RUN>(padded, start), load::<RUN>(MASKS.as_flattened(), RUN - length));
+        state = stir(state, (length as u64) << 8 | u64::from(placeholder));
+        for at in (0..RUN).step_by(8) {
+            state = stir(state, u64::from_le_bytes(*load(run, at)) & u64::from_le_bytes(*load(mask, at)));
+        }
+        start += length;
+        if start == end {
+            return state;
+        }
+    }
+}
+
+/// Reports each constant stretch with the placeholder after it, and returns where the last stretch starts. `padded`
+/// is the line and then a window of any bytes.
+#[inline(always)]
+fn walk(padded: &[u8], mut stretch: impl FnMut(usize, usize, u8)) -> usize {
+    let length = padded.len() - WINDOW;
+    let (mut base, mut stretch_start, mut word_start, mut carry) = (0, 0, 0, false);
+    while base <= length {
+        let past_end = u64::MAX.unbounded_shl((length - base).min(WINDOW) as u32);
+        let (breaks, variables) = masks(load(padded, base));
+        let (breaks, variables) = (breaks | past_end, variables & !past_end);
         // Adding a word's variable bits to its own bits carries into the break that ends it.
         let (sum, overflowed) = (!breaks).overflowing_add(variables);
         let (sum, carried) = sum.overflowing_add(u64::from(carry));
         carry = overflowed | carried;
+        let after_last = |breaks: u64| select(breaks == 0, word_start, base + WINDOW - breaks.leading_zeros() as usize);
         let mut ends = sum & breaks;
         while ends != 0 {
-            let end = ends.trailing_zeros() as usize;
-            let earlier_breaks = breaks & !(u64::MAX << end);
-            let start =
-                if earlier_breaks == 0 { word_start } else { base + 64 - earlier_breaks.leading_zeros() as usize };
+            let (start, end) = (after_last(breaks & (ends - 1) & !ends), base + ends.trailing_zeros() as usize);
             // A colon after the word belongs to the sentence.
-            let word_end = base + end - usize::from(line[base + end - 1] == b':');
-            stretch(stretch_start, start, placeholder(&line[start..word_end]));
-            stretch_start = word_end;
+            let end = end - usize::from(padded[end - 1] == b':');
+            stretch(stretch_start, start, placeholder(padded, start, end));
+            stretch_start = end;
             ends &= ends - 1;
         }
-        if breaks != 0 {
-            word_start = base + 64 - breaks.leading_zeros() as usize;
-        }
-        base += 64;
+        word_start = after_last(breaks);
+        base += WINDOW;
     }
     stretch_start
 }
 
-/// One bit for each of 64 bytes from `base`: the breaks, which include all past the end, and the variable bytes.
+/// One bit for each byte: the breaks, and the digits and slashes.
 #[inline(always)]
-fn masks(line: &[u8], base: usize) -> (u64, u64) {
-    let past_end = u64::MAX.unbounded_shl((line.len() - base).min(64) as u32);
-    let Some(last_start) = line.len().checked_sub(16) else {
-        let bits = |test: fn(u8) -> bool| line.iter().rev().fold(0, |bits, &byte| bits << 1 | u64::from(test(byte)));
-        return (bits(is_break) | past_end, bits(is_variable));
-    };
+fn masks(window: &[u8; WINDOW]) -> (u64, u64) {
     let (mut breaks, mut variables) = (0, 0);
     for lane in 0..4 {
-        // The last load overlaps the one before, so that no byte past the end is read.
-        let wanted = base + 16 * lane;
-        let start = wanted.min(last_start);
-        let bytes = u8x16::from(line[start..].first_chunk().copied().unwrap_or_default());
-        let within = |bytes: u8x16, low: u8, high: u8| {
-            let above = bytes - u8x16::splat(low);
-            above.min(u8x16::splat(high - low)).simd_eq(above)
-        };
-        let is = |byte| bytes.simd_eq(u8x16::splat(byte));
-        let is_break = within(bytes, 0, b')') | is(b',') | is(b'=') | within(bytes | u8x16::splat(0x20), b'{', b'}');
-        let place = |mask: u8x16| (u64::from(mask.to_bitmask()) >> (wanted - start).min(16)) << (16 * lane);
-        breaks |= place(is_break);
-        variables |= place(within(bytes, b'/', b'9'));
+        let bytes = i8x16::from(load::<16>(window, 16 * lane).map(u8::cast_signed));
+        let all = |byte: u8| i8x16::splat(byte.cast_signed());
+        // Moves the range to the bottom of the signed bytes, which compare in one step on every processor.
+        let within = |bytes: i8x16, low: u8, high: u8| (bytes + all(0x80 - low)).simd_lt(all(0x81 + (high - low)));
+        let is = |byte| bytes.simd_eq(all(byte));
+        let is_break = within(bytes, 0, b')') | is(b',') | is(b'=') | within(bytes | all(0x20), b'{', b'}');
+        breaks |= u64::from(is_break.to_bitmask()) << (16 * lane);
+        variables |= u64::from(within(bytes, b'/', b'9').to_bitmask()) << (16 * lane);
     }
-    (breaks | past_end, variables)
+    (breaks, variables)
 }
 
 #[inline(always)]
-fn placeholder(word: &[u8]) -> Placeholder {
+fn placeholder(padded: &[u8], start: usize, end: usize) -> u8 {
     // JSON puts a colon before a number.
-    match word.strip_prefix(b":").unwrap_or(word) {
-        [b'4', b'0'..=b'9', b'0'..=b'9'] => Placeholder::ClientError,
-        [b'5', b'0'..=b'9', b'0'..=b'9'] => Placeholder::ServerError,
-        [b'1'..=b'9', b's'] | [b'1'..=b'9', .., b'0'..=b'9', b's'] => Placeholder::Seconds,
-        [b'1'..=b'9', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', .., b'm', b's'] => Placeholder::Seconds,
-        _ => Placeholder::Other,
-    }
+    let start = start + usize::from(padded[start] == b':');
+    let (head, length) = (u32::from_le_bytes(*load(padded, start)), end - start);
+    // The high bit of each of the first four bytes that is no digit.
+    let others = ((head ^ 0x3030_3030) & 0x7f7f_7f7f).wrapping_add(0x7676_7676) | head;
+    let is_status = (length == 3) & (others & 0x80_8080 == 0) & (head & 0xfe == u32::from(b'4'));
+    let (before_last, last) = (padded[end.saturating_sub(2)], padded[end - 1]);
+    let is_long = before_last.is_ascii_digit() | ((before_last == b'm') & (others & 0x8080_8080 == 0) & (length >= 6));
+    let is_seconds = (last == b's') & is_long & ((head as u8).wrapping_sub(b'1') < 9);
+    let status = Placeholder::ClientError as u8 + (head as u8 & 1);
+    select(is_status, status, select(is_seconds, Placeholder::Seconds as u8, Placeholder::Other as u8))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn placeholder(word: &[u8]) -> Placeholder {
+        match word.strip_prefix(b":").unwrap_or(word) {
+            [b'4', b'0'..=b'9', b'0'..=b'9'] => Placeholder::ClientError,
+            [b'5', b'0'..=b'9', b'0'..=b'9'] => Placeholder::ServerError,
+            [b'1'..=b'9', b's'] | [b'1'..=b'9', .., b'0'..=b'9', b's'] => Placeholder::Seconds,
+            [b'1'..=b'9', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', .., b'm', b's'] => Placeholder::Seconds,
+            _ => Placeholder::Other,
+        }
+    }
+
     fn plain_shape(line: &[u8]) -> Vec<u8> {
         let words = line.chunk_by(|&a, &b| !is_break(a) && !is_break(b));
         words
             .flat_map(|word| match word.strip_suffix(b":") {
-                _ if !word.iter().any(|&b| is_variable(b)) => word.to_vec(),
+                _ if !word.iter().any(|&b| matches!(b, b'/'..=b'9')) => word.to_vec(),
                 Some(word) => vec![placeholder(word) as u8, b':'],
                 None => vec![placeholder(word) as u8],
             })
@@ -149,10 +210,14 @@ mod tests {
         let mut shapes = std::collections::HashMap::new();
         let mut hashes = std::collections::HashMap::new();
         for _ in 0..20_000 {
-            let alphabet: &[u8] =
-                random.choice([&b"ab 5s/:=\xff["[..], b"aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa1 ", b"a1 "]).unwrap();
+            let alphabet: &[u8] = random
+                .choice([&b"ab 5s/:=\xff["[..], b"aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa1 ", b"a1 ", b"0455ms "])
+                .unwrap();
             let longest = random.choice([12, 200]).unwrap();
             let line: Vec<u8> = (0..random.usize(..longest)).map(|_| *random.choice(alphabet).unwrap()).collect();
+            let block = [&line[..], &[random.u8(..); 100]].concat();
+            let hash = |line: &[u8]| Hasher::new(&block).hash(line);
+            assert_eq!(hash(&block[..line.len()]), hash(&line));
             assert_eq!(text(&line), plain_shape(&line));
             assert_eq!(*hashes.entry(text(&line)).or_insert(hash(&line)), hash(&line));
             assert_eq!(*shapes.entry(hash(&line)).or_insert(text(&line)), text(&line));

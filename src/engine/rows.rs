@@ -101,7 +101,7 @@ impl State {
             let mut gaps: Vec<Micros> =
                 samples.filter_map(|at| Some(time(passing.range(at + 1..).next()?) - time(at))).collect();
             gaps.sort_unstable();
-            (5 * gaps.get(gaps.len().saturating_sub(1) * 9 / 10).unwrap_or(&0)).max(5 * SECOND)
+            (5 * gaps.get(gaps.len().saturating_sub(1) * 9 / 10).unwrap_or(&0)).max(20 * SECOND)
         })
     }
 }

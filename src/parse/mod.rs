@@ -28,7 +28,7 @@ mod table;
 pub mod value;
 mod wrap;
 
-pub use context::{Context, Fidelity, Field, GIVEN_NAMES};
+pub use context::{Context, Fidelity, Field, GIVEN_NAMES, offset_in};
 pub use continuation::{is_frame, is_frame_location};
 pub use cursor::find;
 pub use physical::{Physical, partial_contents};

@@ -15,7 +15,7 @@ pub struct Parsed<'a> {
     pub records: Vec<Record<'a>>,
     pub(super) pieces: Vec<Piece<'a>>,
     pub(super) context: Context<'a>,
-    pub(super) bytes: &'a [u8],
+    pub bytes: &'a [u8],
     /// Where reading stopped.
     pub(super) end: Cut,
     /// Text that follows can change only the records from this one on.

@@ -51,6 +51,7 @@ impl Indexer {
     }
 
     /// Returns how many of the bytes it is done with, or `None` when it needs more or has finished.
+    #[inline(never)]
     pub fn step(&mut self, available: &[u8], tools: &mut Tools, arena: &Bump) -> Option<usize> {
         let Some(progress) = &mut self.current else {
             let stretch = self.waiting.next()?;

@@ -20,6 +20,24 @@ pub struct KindTable {
     stretch: u32,
     kind_column: Vec<i64>,
     wall_column: Vec<i64>,
+    hashes: Vec<Hashes>,
+}
+
+#[derive(Clone, Copy)]
+struct Hashes {
+    shape: u64,
+    /// Of the shape and the caller.
+    site: u64,
+    /// The key of its kind, unless it has a rule or a stack.
+    plain_key: u64,
+}
+
+struct Block<'p, 'a> {
+    parsed: &'p Parsed<'a>,
+    candidate: Candidate<'p, 'a>,
+    rules: &'p mut RuleBook,
+    first_line: u32,
+    sightings: &'p mut Vec<Sighting>,
 }
 
 #[derive(Clone, Copy)]
@@ -40,6 +58,7 @@ impl KindTable {
     }
 
     /// The kinds and the walls of `records`, whose block starts at `first_line` of its stretch.
+    #[inline(never)]
     pub fn columns<'a>(
         &mut self,
         parsed: &Parsed<'a>,
@@ -48,50 +67,61 @@ impl KindTable {
         first_line: u32,
         sightings: &mut Vec<Sighting>,
     ) -> (Packed, Packed) {
-        self.kind_column.clear();
-        self.wall_column.clear();
-        let mut candidate = Candidate::new(parsed, &[]);
+        // Hashing all before looking any up lets the look-ups' cache misses overlap.
+        let mut shapes = shape::Hasher::new(parsed.bytes);
         let mut walls = Walls::default();
         let mut wall = records.iter().find_map(|record| record.header.stamp).map_or(0, |stamp| stamp.wall());
+        self.wall_column.clear();
+        self.hashes.clear();
         for record in records {
-            let header = &record.header;
-            wall = header.stamp.as_ref().map_or(wall, |stamp| walls.of(stamp));
+            wall = record.header.stamp.as_ref().map_or(wall, |stamp| walls.of(stamp));
             self.wall_column.push(wall);
-            let mut traits = traits_of(record);
-            let shape_hash = shape::hash(header.message);
-            let site = hash_bytes(shape_hash, header.caller);
-            let mut key = mix(site, traits.key());
-            let mut known = self.known.get(&key).copied();
-            let gate = known.map_or_else(|| rules.gate(header.message, shape_hash), |known| known.gate);
-            let (mut subject, mut seconds) = (&b""[..], 0.0);
-            if !(record.is_one_piece() && header.detail.is_empty() && rules.is_shut(gate)) {
-                if let Some(verdict) = rules.judge(gate, parsed, record, candidate.at(record)) {
-                    (traits.rule, subject, seconds) = (Some(verdict.rule), verdict.subject, verdict.seconds);
+            let shape = shapes.hash(record.header.message);
+            let site = shapes.with(shape, record.header.caller);
+            self.hashes.push(Hashes { shape, site, plain_key: mix(site, traits_of(record).key()) });
+        }
+        let mut block = Block { parsed, candidate: Candidate::new(parsed, &[]), rules, first_line, sightings };
+        self.kind_column.clear();
+        for (at, record) in records.iter().enumerate() {
+            let is_one_line = record.is_one_piece() && record.header.detail.is_empty();
+            let kind = match self.known.get(&self.hashes[at].plain_key) {
+                Some(known) if is_one_line && known.stretch == self.stretch && block.rules.is_shut(known.gate) => {
+                    known.kind
                 }
-                traits.stack = stack_hash(parsed, record);
-                if traits.rule.is_some() || traits.stack != 0 {
-                    key = hash_bytes(mix(site, traits.key()), subject);
-                    known = self.known.get(&key).copied();
-                }
-            }
-            let kind = match known {
-                Some(known) if known.stretch == self.stretch => known.kind,
-                _ => {
-                    let kind = known.map_or_else(|| self.add(key, traits, subject, record), |known| known.kind);
-                    self.known.insert(key, Known { kind, gate, stretch: self.stretch });
-                    let text = parsed.text(record);
-                    let dates = find_dates(&text[..text.len().min(MAX_DATED_BYTES)], header.stamp);
-                    sightings.push(Sighting { kind, line: first_line + record.first_line(), dates });
-                    kind
-                }
+                _ => self.look_closer(record, self.hashes[at], &mut block),
             };
-            if seconds > 0.0 {
-                let longest = &mut self.kinds[kind as usize].longest;
-                *longest = longest.max(seconds);
-            }
             self.kind_column.push(kind.into());
         }
         (Packed::new(&self.kind_column), Packed::new(&self.wall_column))
+    }
+
+    /// The kind of a record that is the first of its kind, has more than a line, or may match a rule.
+    #[inline(never)]
+    fn look_closer<'p, 'a>(&mut self, record: &'p Record<'a>, hashes: Hashes, block: &mut Block<'p, 'a>) -> u32 {
+        let Block { parsed, candidate, rules, .. } = block;
+        let gate = rules.gate(record.header.message, hashes.shape);
+        let verdict = rules.judge(gate, parsed, record, candidate.at(record));
+        let traits = Traits {
+            rule: verdict.map(|verdict| verdict.rule),
+            stack: stack_hash(parsed, record),
+            ..traits_of(record)
+        };
+        let (subject, seconds) = verdict.map_or((&b""[..], 0.0), |verdict| (verdict.subject, verdict.seconds));
+        let key = mix(if subject.is_empty() { hashes.site } else { hash_bytes(hashes.site, subject) }, traits.key());
+        let kind = match self.known.get(&key).copied() {
+            Some(known) if known.stretch == self.stretch => known.kind,
+            known => {
+                let kind = known.map_or_else(|| self.add(key, traits, subject, record), |known| known.kind);
+                self.known.insert(key, Known { kind, gate, stretch: self.stretch });
+                let text = parsed.text(record);
+                let dates = find_dates(&text[..text.len().min(MAX_DATED_BYTES)], record.header.stamp);
+                block.sightings.push(Sighting { kind, line: block.first_line + record.first_line(), dates });
+                kind
+            }
+        };
+        let longest = &mut self.kinds[kind as usize].longest;
+        *longest = longest.max(seconds);
+        kind
     }
 
     #[cold]

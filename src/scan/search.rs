@@ -34,6 +34,7 @@ impl Search {
         Ok(Self { terms: terms.iter().map(plan).collect::<Result<_, _>>()?, buffer: Vec::new(), hits: Vec::new() })
     }
 
+    #[inline(never)]
     pub fn visit(&mut self, text: &BlockText) {
         let mut parsed = None;
         let layout = text.block.layout;
