@@ -63,7 +63,8 @@ fn Page() -> Html {
             <StatusBar />
             <Intake />
             <Toast />
-            {dialog}
+            // Always one child: Yew pairs children from the end, so one more would start all the others anew.
+            {dialog.unwrap_or_default()}
         </div>
     }
 }
