@@ -46,8 +46,8 @@ fn Pane(PaneProps { stats }: &PaneProps) -> Html {
     let set_order = order.setter();
     let on_order = move |order| set_order.set(Some(order));
     let on_choose = app.on(move |app, query: String| {
-        clicked.set(query.clone());
-        app.choose(&[query], |filter| filter == *clicked);
+        app.choose(std::slice::from_ref(&query), |filter| filter == *clicked);
+        clicked.set(query);
     });
     let close = app.on(|app, _| {
         let filter = split_stats(&app.state().applied_query).0.trim().to_owned();

@@ -1,15 +1,48 @@
 //! The labels under the bars.
 
-use logpane::api::Micros;
+use logpane::api::{Micros, Strays};
 use logpane::parse::stamp::{DAY, MINUTE, SECOND, round_steps};
+use yew::prelude::*;
 
-use crate::app::format::Clock;
+use super::PartProps;
+use crate::app::format::{self, Clock};
+use crate::app::hooks::{use_app, use_watch};
 
 /// The least room for a label, in CSS pixels.
 const LABEL_WIDTH: f64 = 100.0;
+/// The room that the axis leaves for the zone's name and for a note on strays.
+const ZONE_WIDTH: f64 = 90.0;
+const STRAYS_WIDTH: f64 = 170.0;
+
+#[component]
+pub(super) fn Axis(PartProps { timeline, width }: &PartProps) -> Html {
+    let app = use_app();
+    let clock = use_watch(|state| state.clock());
+    let (start, width) = (timeline.start, f64::from(*width));
+    let end = start + timeline.step * timeline.buckets.len() as Micros;
+    let strays = |strays: &Option<Strays>, class: &'static str, word: &str| {
+        let Strays { count, nearest, query } = strays.clone()?;
+        let at = if clock.date(nearest) == clock.date(start) { clock.time(nearest) } else { clock.date(nearest) };
+        let label = format!("{} {} {at}", format::counted(count, "record"), if count == 1 { "at" } else { word });
+        let onclick = app.on(move |app, _| app.add_filter(&query));
+        Some(html! { <button {class} title="Far from the rest, and left out of the bars" {onclick}>{label}</button> })
+    };
+    let room = |strays: &Option<Strays>| if strays.is_some() { STRAYS_WIDTH } else { 0.0 };
+    let free = room(&timeline.earlier) + 24.0..width - room(&timeline.later) - ZONE_WIDTH;
+    html! {
+        <div class="axis">
+            {strays(&timeline.earlier, "earlier", "until")}
+            for (left, label) in ticks(start, end, width, clock).into_iter().filter(|tick| free.contains(&tick.0)) {
+                <span class="tick-label" style={format!("left: {left:.0}px")}>{label}</span>
+            }
+            <span class="zone">{clock.zone(start)}</span>
+            {strays(&timeline.later, "later", "from")}
+        </div>
+    }
+}
 
 /// Round times in the clock's zone, each with its distance in pixels from the left.
-pub fn ticks(start: Micros, end: Micros, width: f64, clock: Clock) -> Vec<(f64, String)> {
+fn ticks(start: Micros, end: Micros, width: f64, clock: Clock) -> Vec<(f64, String)> {
     let scale = width / (end - start) as f64;
     let Some(step) = round_steps().find(|&step| step as f64 * scale >= LABEL_WIDTH) else { return Vec::new() };
     let first = start + (-start - Micros::from(clock.shown_offset(start)) * SECOND).rem_euclid(step);

@@ -1,11 +1,11 @@
 //! The bars, and what each stands for in words.
 
 use std::fmt::Write;
-use std::rc::Rc;
 
-use logpane::api::{Bucket, Level, Timeline};
+use logpane::api::{Bucket, Level};
 use yew::prelude::*;
 
+use super::PartProps;
 use crate::app::format;
 
 const HEIGHT: f64 = 50.0;
@@ -18,14 +18,8 @@ const LAYERS: [(&str, &[Level]); 3] = [
     ("others", &[Level::Info, Level::Debug, Level::Trace, Level::None]),
 ];
 
-#[derive(PartialEq, Properties)]
-pub struct BarsProps {
-    pub timeline: Rc<Timeline>,
-    pub width: i32,
-}
-
 #[component]
-pub fn Bars(BarsProps { timeline, width }: &BarsProps) -> Html {
+pub(super) fn Bars(PartProps { timeline, width }: &PartProps) -> Html {
     let most = timeline.buckets.iter().map(|bucket| bucket.levels.iter().sum::<u32>()).max().unwrap_or(0).max(1);
     let pitch = f64::from(*width) / timeline.buckets.len() as f64;
     let (mut layers, mut problems) = (LAYERS.map(|_| String::new()), String::new());

@@ -6,6 +6,8 @@ use yew::prelude::*;
 use super::label::FilterLabel;
 use crate::app::format;
 use crate::app::hooks::{use_app, use_watch};
+use crate::app::scope::is_time_range;
+use crate::app::sidebar::Sides;
 use crate::app::view::toggle;
 
 #[component]
@@ -31,9 +33,10 @@ pub fn Chips() -> Html {
         })
     };
     let filter_chip = |filter: &String| {
-        let label = html! { <FilterLabel key={filter.clone()} filter={filter.clone()} /> };
+        let label = html! { <FilterLabel filter={filter.clone()} /> };
         let query = filter.clone();
-        removable(classes!("on"), label, filter, app.on(move |app, _| app.remove_filter(&query)))
+        let chip = removable(classes!("on"), label, filter, app.on(move |app, _| app.remove_filter(&query)));
+        html! { <key={filter.clone()}>{chip}</> }
     };
     let pinned_chip = |(index, term): (usize, &String)| {
         let remove = app.on(move |app, _| app.set_view(|view| drop(view.pinned.remove(index))));
@@ -48,6 +51,10 @@ pub fn Chips() -> Html {
             app.on(|app, _| app.set_view(|view| view.sort = None)),
         )
     });
+    let use_as_baseline = view.filters.iter().find(|filter| is_time_range(filter)).map(|range| {
+        let against_rest = Sides { baseline: range.clone(), current: String::new() };
+        app.on(move |app, _| app.compare(|sides| sides.clone_from(&against_rest)))
+    });
     let in_force = view.filters.len() + view.levels.len() + usize::from(view.problems_only);
     html! {
         <div class="chips" role="group" aria-label="Filters">
@@ -57,9 +64,12 @@ pub fn Chips() -> Html {
                 onclick={app.on(|app, _| app.set_view(|view| view.problems_only ^= true))}>
                 {"Problems only "}<span class="muted">{format::count(problems)}</span>
             </button>
-            {for view.filters.iter().map(filter_chip)}
-            {sort_chip}
-            {for view.pinned.iter().enumerate().map(pinned_chip)}
+            <>{for view.filters.iter().map(filter_chip)}</>
+            if let Some(onclick) = use_as_baseline {
+                <button class="link" title="See what is different outside this time" {onclick}>{"Use as the baseline"}</button>
+            }
+            {sort_chip.unwrap_or_default()}
+            <>{for view.pinned.iter().enumerate().map(pinned_chip)}</>
             if suspended {
                 <button class="chip on" title="Esc or c" onclick={app.on(|app, _| app.toggle_full_log())}>{"← Back to the filtered view"}</button>
             } else if in_force > 1 {

@@ -48,7 +48,7 @@ pub fn FieldsTab() -> Html {
 #[derive(PartialEq, Properties)]
 struct FieldProps {
     facet: Facet,
-    /// Until the user folds or unfolds it.
+    /// At first.
     open: bool,
     stale: bool,
 }
@@ -58,8 +58,9 @@ fn Field(FieldProps { facet, open, stale }: &FieldProps) -> Html {
     let app = use_app();
     let name = facet.name.clone();
     let (filters, is_column) = use_watch(move |state| (state.view.filters.clone(), state.view.columns.contains(&name)));
-    let (unfolded, all_values) = (use_state(|| None), use_state(|| false));
-    let is_open = unfolded.unwrap_or(*open);
+    let only = facet.top.first().filter(|_| facet.distinct == Some(1));
+    let (unfolded, all_values) = (use_state(|| *open && only.is_none()), use_state(|| false));
+    let is_open = *unfolded;
 
     // Codes such as `status` are numbers too, but it is their values that tell.
     let is_few = facet.distinct.is_some_and(|distinct| distinct as usize <= 2 * facet.top.len());
@@ -68,6 +69,11 @@ fn Field(FieldProps { facet, open, stale }: &FieldProps) -> Html {
     let is_whole = *all_values || distribution.is_some() || values.len() <= FIRST_VALUES + 1;
     let most = values.iter().map(|value| value.count).max().unwrap_or(1);
 
+    let gist = match (only, facet.distinct) {
+        (Some(only), _) if !is_open => only.label.clone(),
+        (_, Some(distinct)) => format::counted(distinct, "value"),
+        (_, None) => "many values".into(),
+    };
     let Facet { name, .. } = facet;
     let column = name.clone();
     let column_label = if is_column { format!("Remove the column {name}") } else { format!("Show {name} as a column") };
@@ -83,10 +89,10 @@ fn Field(FieldProps { facet, open, stale }: &FieldProps) -> Html {
         <section class={classes!("facet", stale.then_some("stale"))}>
             <header>
                 <button class="fold" aria-expanded={is_open.to_string()} title={format::counted(facet.count, "record")}
-                    onclick={move |_| unfolded.set(Some(!is_open))}>
+                    onclick={move |_| unfolded.set(!is_open)}>
                     <strong>{name}</strong>
                     <span class="muted">
-                        {facet.distinct.map_or("many values".into(), |distinct| format::counted(distinct, "value"))}
+                        {gist}
                     </span>
                 </button>
                 {tool("▥", column_label, app.on(move |app, _| app.toggle_column(&column)))}

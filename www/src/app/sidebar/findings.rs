@@ -34,7 +34,7 @@ pub fn FindingsTab() -> Html {
                     <span class="visually-hidden">{severity}{": "}</span>
                     <span class="finding-title" title={finding.title.clone()}>{&finding.title}</span>
                     <span class="count">{format::count(finding.count)}</span>
-                    <span class="reason">{&finding.reason}</span>
+                    <span class="reason" title={finding.reason.clone()}>{&finding.reason}</span>
                     <span class="when">{when(&finding.spread, clock, with_dates)}{sparkline(&finding.spread)}</span>
                 </button>
             </li>
@@ -51,7 +51,8 @@ pub fn FindingsTab() -> Html {
             if !harmless.is_empty() {
                 <button class="fold panel-note" aria-expanded={is_unfolded.to_string()}
                     onclick={move |_| unfolded.set(Some(!is_unfolded))}>
-                    {"Usually harmless"}{(!is_unfolded).then(|| in_brief(harmless, *harmless_total))}
+                    {"Usually harmless"}
+                    if !is_unfolded { {in_brief(harmless, *harmless_total)} }
                 </button>
                 if is_unfolded {
                     <ul>{for harmless.iter().map(card)}</ul>

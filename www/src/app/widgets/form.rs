@@ -6,6 +6,11 @@ pub fn value_of(event: &impl TargetCast) -> String {
     event.target_unchecked_into::<HtmlInputElement>().value()
 }
 
+/// Yew sets no value on a select.
+pub fn set_value(control: &NodeRef, value: &str) {
+    control.cast::<HtmlInputElement>().into_iter().for_each(|control| control.set_value(value));
+}
+
 /// Writes what is typed into one part of a draft.
 pub fn edit<T: Clone + 'static>(draft: &UseStateHandle<T>, write: fn(&mut T, String)) -> Callback<InputEvent> {
     let draft = draft.clone();
@@ -39,7 +44,7 @@ pub fn segments<T: Copy + PartialEq + 'static>(
     html! {
         <div class="segments" role="group" aria-label={label}>
             for &(name, value) in options {
-                <button aria-pressed={(**current == value).to_string()}
+                <button type="button" aria-pressed={(**current == value).to_string()}
                     onclick={let set = current.setter(); move |_| set.set(value)}>{name}</button>
             }
         </div>

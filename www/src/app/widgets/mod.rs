@@ -7,7 +7,7 @@ mod splitter;
 mod windowed;
 
 pub use dialog::Dialog;
-pub use form::{edit, form_error, labelled, segments, tool, value_of};
+pub use form::{edit, form_error, labelled, segments, set_value, tool, value_of};
 pub use menu::{Menu, MenuItem};
 pub use splitter::{Edge, Splitter};
 pub use windowed::use_windowed;

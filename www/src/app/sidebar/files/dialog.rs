@@ -7,7 +7,7 @@ use yew::prelude::*;
 use crate::app::format;
 use crate::app::hooks::{use_app, use_watch};
 use crate::app::settings::FormatsDialog;
-use crate::app::sidebar::Sides;
+use crate::app::sidebar::compare::Side;
 use crate::app::widgets::{Dialog, edit, form_error, labelled};
 
 #[derive(PartialEq, Properties)]
@@ -33,11 +33,11 @@ pub fn FileDialog(&FileDialogProps { id }: &FileDialogProps) -> Html {
             Err(message) => set_error.set(Some(message.into())),
         }
     });
-    let compare_as = |label: &'static str, side: fn(&mut Sides) -> &mut String| {
+    let compare_as = |label: &'static str, side: Side| {
         let query = file.query.clone();
         let onclick = app.on(move |app, _| {
             app.close_dialog();
-            app.compare(|sides| side(sides).clone_from(&query));
+            app.compare(|sides| sides.set(side, query.clone()));
         });
         html! { <button class="link" {onclick}>{label}</button> }
     };
@@ -75,17 +75,17 @@ pub fn FileDialog(&FileDialogProps { id }: &FileDialogProps) -> Html {
                     {"Define a format…"}
                 </button>
                 if file.included && app.state().files.len() > 1 {
-                    {compare_as("Use as the baseline", |sides| &mut sides.baseline)}
-                    {compare_as("Compare with the baseline", |sides| &mut sides.current)}
+                    {compare_as("Use as the baseline", Side::Baseline)}
+                    {compare_as("Compare with the baseline", Side::Now)}
                 }
             </p>
             if file.first.is_some() {
                 <form class="form" {onsubmit}>
                     <h3>{"Correct the clock"}</h3>
                     <div class="form-row">
-                        {labelled("Year", "", input(&draft.year, "Guess", |draft, text| draft.year = text))}
-                        {labelled("Zone", "+02:00", input(&draft.zone, "Guess", |draft, text| draft.zone = text))}
-                        {labelled("Shift", "-1m30s", input(&draft.shift, "None", |draft, text| draft.shift = text))}
+                        {labelled("Year", "", input(&draft.year, "As found", |draft, text| draft.year = text))}
+                        {labelled("Zone", "such as +02:00", input(&draft.zone, "As found", |draft, text| draft.zone = text))}
+                        {labelled("Shift", "such as -1m30s", input(&draft.shift, "None", |draft, text| draft.shift = text))}
                     </div>
                     <p class="muted">{"Year and zone apply where the log does not write them. The shift is added to every time."}</p>
                     {form_error(error.as_ref())}

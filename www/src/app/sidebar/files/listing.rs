@@ -8,7 +8,7 @@ use logpane::api::{FileInfo, Table};
 
 use super::tree::{self, Node};
 
-/// With more files than this, folders start out shut.
+/// With more files than this, folders start out shut unless they hold most.
 const FEW_FILES: usize = 40;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -61,7 +61,7 @@ impl Listing {
             listed.sort_by_key(|&(index, _)| &files[index].name);
             let paths: Vec<_> = listed.iter().map(|&(index, _)| files[index].name.as_str()).collect();
             let starts_open = paths.len() <= FEW_FILES || !words.is_empty();
-            tree::rows(&paths, |path, is_root| (starts_open || is_root) != toggled.iter().any(|other| other == path))
+            tree::rows(&paths, |path, is_main| (starts_open || is_main) != toggled.iter().any(|other| other == path))
         } else {
             let key = |Counts { records, problems }| (if order == Order::Problems { problems } else { 0 }, records);
             listed.sort_by_key(|&(_, counts)| Reverse(key(counts)));

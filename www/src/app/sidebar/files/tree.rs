@@ -14,26 +14,26 @@ pub struct Node {
     pub open: Option<bool>,
 }
 
-/// `paths` are sorted. `is_open` hears each folder's path, and whether it holds all the files.
+/// `paths` are sorted. `is_open` hears each folder's path, and whether it holds most of the files beside it.
 pub fn rows(paths: &[&str], is_open: impl Fn(&str, bool) -> bool) -> Vec<Node> {
     let mut rows = Vec::new();
-    // The files of each open folder that are still to come, and the length of its path.
-    let mut folders = vec![(0..paths.len(), 0)];
-    while let Some((rest, known)) = folders.pop() {
+    // The files of each open folder that are still to come, how many it holds, and the length of its path.
+    let mut folders = vec![(0..paths.len(), paths.len(), 0)];
+    while let Some((rest, total, known)) = folders.pop() {
         let Some(first) = paths[rest.clone()].first() else { continue };
         let step = first[known..].find('/').map(|at| &first[..=known + at]);
         let count = step.map_or(1, |step| paths[rest.clone()].partition_point(|path| path.starts_with(step)));
         let (files, depth) = (rest.start..rest.start + count, folders.len());
-        folders.push((files.end..rest.end, known));
+        folders.push((files.end..rest.end, total, known));
         if count == 1 {
             rows.push(Node { files, name: known..first.len(), depth, open: None });
             continue;
         }
         let same = first.bytes().zip(paths[files.end - 1].bytes()).take_while(|(a, b)| a == b).count();
         let end = first.as_bytes()[..same].iter().rposition(|&byte| byte == b'/').map_or(known, |at| at + 1);
-        let open = is_open(&first[..end], count == paths.len());
+        let open = is_open(&first[..end], 2 * count > total);
         if open {
-            folders.push((files.clone(), end));
+            folders.push((files.clone(), count, end));
         }
         rows.push(Node { files, name: known..end, depth, open: Some(open) });
     }

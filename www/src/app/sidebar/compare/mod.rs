@@ -1,68 +1,23 @@
 //! What is new, gone or much more frequent, against a baseline.
 
+mod sides;
+
+use std::rc::Rc;
+
 use logpane::api::{Change, Comparison, Difference, Request};
-use logpane::query::{both, negated};
+use logpane::query::both;
 use yew::prelude::*;
 
+pub use sides::{Side, Sides};
+
 use super::parts::{pending, severity_name, template, use_paging};
+use crate::app::format;
 use crate::app::hooks::{Refresh, use_answer, use_app, use_watch};
-use crate::app::query::place_name;
-use crate::app::scope::{is_choice, is_file, is_finding, is_pattern, is_time_range};
-use crate::app::state::State;
-use crate::app::widgets::{tool, value_of};
-use crate::app::{App, format};
+use crate::app::scope::is_choice;
+use crate::app::widgets::tool;
+use sides::Picker;
 
-/// With more files than this, a side is picked in the Files tab.
-const MOST_OPTIONS: usize = 300;
 const PAGE: usize = 15;
-
-/// The query for each side. An empty one stands for all that is not on the other side.
-#[derive(Clone, Default, PartialEq)]
-pub struct Sides {
-    pub baseline: String,
-    pub current: String,
-}
-
-impl Sides {
-    fn of(state: &State) -> Self {
-        let mut included = state.files.iter().filter(|file| file.included).map(|file| file.query.clone());
-        match (state.compared.clone(), [(); 3].map(|()| included.next())) {
-            (Some(sides), _) => sides,
-            (None, [Some(baseline), Some(current), None]) => Self { baseline, current },
-            _ => Self::default(),
-        }
-    }
-
-    fn queries(&self) -> Option<[String; 2]> {
-        let side = |own: &String, other| if own.is_empty() { negated(other) } else { own.clone() };
-        (*self != Self::default()).then(|| [side(&self.baseline, &self.current), side(&self.current, &self.baseline)])
-    }
-
-    /// Whether a chip is one that a click in this tab writes, or would leave one side empty.
-    fn owns(&self, filter: &str) -> bool {
-        let is_by_file = is_file(&self.baseline) || is_file(&self.current);
-        let is_side = self.queries().iter().flatten().any(|side| side == filter);
-        is_side || is_finding(filter) || is_pattern(filter) || (is_by_file && is_file(filter))
-    }
-}
-
-impl App {
-    /// Changes what is compared, and shows the result.
-    pub fn compare(&self, change: impl FnOnce(&mut Sides)) {
-        let before = Sides::of(&self.state());
-        let mut sides = before.clone();
-        change(&mut sides);
-        if sides.baseline == sides.current {
-            sides = Sides { baseline: before.current.clone(), current: before.baseline.clone() };
-        }
-        let old = before.queries().unwrap_or_default();
-        self.set_view(|view| view.filters.retain(|filter| !old.contains(filter) && !sides.owns(filter)));
-        self.update(|state| {
-            state.compared = Some(sides);
-            state.show_tab("Compare");
-        });
-    }
-}
 
 #[component]
 pub fn CompareTab() -> Html {
@@ -72,7 +27,6 @@ pub fn CompareTab() -> Html {
         let others = state.view_query(|filter| sides.owns(filter));
         (sides, others)
     });
-    let choices = use_watch(choices);
     let request = sides.queries().map(|[baseline, current]| Request::Compare {
         baseline: both(&others, &baseline),
         current: both(&others, &current),
@@ -81,36 +35,12 @@ pub fn CompareTab() -> Html {
     let answer = use_answer::<Comparison>(request, Refresh::Settled);
     let records = answer.value.as_ref().map(|found| [found.baseline_records, found.current_records]);
 
-    let picker = |label: &'static str, index: usize, side: fn(&mut Sides) -> &mut String| {
-        let picked = side(&mut sides.clone()).clone();
-        let onchange = app.on(move |app, event: Event| app.compare(|sides| *side(sides) = value_of(&event)));
-        let (all, chip) = (sides.clone(), [sides.queries().unwrap_or_default()[index].clone()]);
-        html! {
-            <>
-                <label for={format!("side-{index}")}>{label}</label>
-                <select key={picked.clone()} id={format!("side-{index}")} class="field" {onchange}>
-                    <option value="" selected={picked.is_empty()}>
-                        {if is_asked || index == 1 { "Everything else" } else { "Choose…" }}
-                    </option>
-                    for (name, query) in &choices {
-                        <option value={query.clone()} selected={*query == picked}>{name}</option>
-                    }
-                </select>
-                if let Some(records) = records {
-                    <button class="link count" title="Show these records"
-                        onclick={app.on(move |app, _| app.choose(&chip, |filter| all.owns(filter)))}>
-                        {format::count(records[index])}
-                    </button>
-                } else { <span /> }
-            </>
-        }
-    };
     let swap = app.on(|app, _| app.compare(|sides| std::mem::swap(&mut sides.baseline, &mut sides.current)));
     html! {
         <div class="panel" aria-busy={answer.stale.to_string()}>
             <div class="sides">
-                {picker("Baseline", 0, |sides| &mut sides.baseline)}
-                {picker("Now", 1, |sides| &mut sides.current)}
+                <Picker side={Side::Baseline} records={records.map(|records| records[0])} />
+                <Picker side={Side::Now} records={records.map(|records| records[1])} />
                 {tool("⇅", "Swap the sides".into(), swap)}
             </div>
             if !is_asked {
@@ -136,26 +66,10 @@ pub fn CompareTab() -> Html {
     }
 }
 
-/// The name and query of each time range and file on offer.
-fn choices(state: &State) -> Vec<(String, String)> {
-    let Sides { baseline, current } = Sides::of(state);
-    let files = state.files.iter().filter(|file| file.included).take(MOST_OPTIONS + 1);
-    let mut choices: Vec<_> = files.map(|file| (file.short_name.clone(), file.query.clone())).collect();
-    if !(2..=MOST_OPTIONS).contains(&choices.len()) {
-        choices.clear();
-    }
-    for query in state.view.filters.iter().filter(|filter| is_time_range(filter)).chain([&baseline, &current]) {
-        if choices.iter().all(|(_, listed)| listed != query) {
-            choices.splice(..0, place_name(state, query).map(|name| (name, query.clone())));
-        }
-    }
-    choices
-}
-
 #[derive(PartialEq, Properties)]
 struct ChangesProps {
     change: Change,
-    found: std::rc::Rc<Comparison>,
+    found: Rc<Comparison>,
     sides: Sides,
 }
 
