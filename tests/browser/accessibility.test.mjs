@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import axe from "axe-core";
 import { test } from "./harness.mjs";
-import { call, row } from "./page.mjs";
+import { call, kilnLog, klogLine, row } from "./page.mjs";
+import { button, showTab } from "./panels.mjs";
 
 const WCAG_21_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
 
@@ -47,6 +48,49 @@ for (const [colorScheme, width] of /** @type {const} */ ([
       await page.getByRole("combobox", { name: "Query" }).fill("porcelain )");
       await page.locator("#query-error:not(:empty)").waitFor();
       await check(page, "no match, and a query that does not parse");
+    },
+    { context: { colorScheme, viewport: { width, height: 800 } } },
+  );
+
+  test(
+    `no tab of the sidebar and none of its dialogs breaks WCAG 2.1 AA, in ${colorScheme} at ${width} px`,
+    async ({ page }) => {
+      await page.evaluate(axe.source);
+      const noise = klogLine(101, "watch ended with: too old resource version: 4 (9)", "W");
+      await call(page, "open", [
+        { name: "shop/calm.log", data: kilnLog(20) },
+        { name: "shop/rough.log", data: kilnLog(100) + noise },
+        { name: "shop/plan.yaml", data: "kind: Plan\n" },
+      ]);
+      await call(page, "show", { query: "| stats count by level" });
+      await page.getByRole("cell", { name: "warn" }).waitFor();
+      await page.getByRole("slider", { name: "Time" }).hover();
+      await check(page, "the histogram and a table");
+
+      if (width < 760) await button(page, "Sidebar").click();
+      for (const [tab, content] of [
+        ["Compare", ".difference"],
+        ["Patterns", ".pattern"],
+        ["Fields", ".facet .bar"],
+        ["Files", ".file-row"],
+        ["Findings", ".finding"],
+      ]) {
+        await showTab(page, tab);
+        await page.locator(content).first().waitFor();
+        await check(page, tab);
+      }
+      for (const [tab, ...clicks] of [
+        ["Findings", "Rules…", "Edit Panic"],
+        ["Files", "About calm.log", "Define a format…"],
+      ]) {
+        await showTab(page, tab);
+        for (const name of clicks) {
+          await button(page, name).click();
+          await page.locator("dialog[open] .field").first().waitFor();
+          await check(page, name);
+        }
+        await page.keyboard.press("Escape");
+      }
     },
     { context: { colorScheme, viewport: { width, height: 800 } } },
   );
