@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use common::Log;
 use futures::executor::block_on;
 use logpane::api::{Request, Rule, Settings};
-use logpane::classify::built_in_rules;
+use logpane::classify::{RuleBook, active_rules, built_in_rules, shape};
 
 const HEADER_BYTES: usize = "I0309 14:05:07.123456 1 main.go:42] ".len();
 
@@ -43,6 +43,23 @@ fn examples_match_and_near_misses_do_not() {
         (found != *wanted).then(|| format!("{} has {found} of: {text}", rule.id))
     });
     assert_eq!(wrong.collect::<Vec<_>>().join("\n"), "");
+}
+
+#[test]
+fn no_rule_runs_on_ordinary_lines() {
+    let mut rules = RuleBook::new(&active_rules(&Settings::default())).unwrap();
+    for line in [
+        "GET /api/v1/bins?limit=500&timeoutSeconds=504: (2.1ms) 200 [[sorter/1.0] 10.0.0.7:5123]",
+        r#""HTTP" verb="LIST" URI="/bins?limit=500&timeout=32s" latency="812.5µs" userAgent="sorter/1.0" resp=200"#,
+        r#""SyncLoop (PLEG): event for pod" pod="shop/sorter-0" event={"ID":"4f1c","Type":"ContainerStarted"}"#,
+        r#"FLAG: --oom-score-adj="-999""#,
+        r#"FLAG: --request-timeout="1m0s""#,
+        "successfully renewed lease shop/sorter",
+        "finished with 0 errors, and the error rate is fine",
+    ] {
+        let gate = rules.gate(line.as_bytes(), shape::hash(line.as_bytes()));
+        assert!(rules.is_shut(gate), "{line}");
+    }
 }
 
 /// The same rule with its phrases as a regex in its query, which no gate holds back.

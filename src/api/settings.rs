@@ -25,7 +25,8 @@ pub struct Rule {
     #[serde(default)]
     pub reason: String,
     /// The message must hold one of these, in any letter case. `{*}` stands for a word with a digit or a slash,
-    /// `{4xx}` and `{5xx}` for such numbers, `{seconds}` for a duration of a second or more.
+    /// `{4xx}` and `{5xx}` for such numbers, `{seconds}` for a duration of a second or more. The phrase `{crash}`
+    /// stands for a runtime's report of a crash, whatever its words.
     #[serde(default)]
     pub phrases: Vec<String>,
     /// A query that the record must match too. Without `phrases` it runs on every record, which is slower.
@@ -57,6 +58,8 @@ pub enum Subject {
     After(String),
     /// The word that ends at a marker, without quotes.
     Before(String),
+    /// The first word that holds a text.
+    Word(String),
 }
 
 /// A line layout as a regex. The groups `time`, `level`, `caller` and `message` mean those; others become fields.

@@ -13,9 +13,11 @@ use crate::parse::{Parsed, Record, is_frame};
 use crate::query::names::Name;
 use crate::query::{self, Candidate, Expr, Matcher, TextFinder};
 
-const MAX_SUBJECT_BYTES: usize = 120;
+const MAX_SUBJECT_BYTES: usize = 200;
 const MAX_REMEMBERED_SHAPES: usize = 500_000;
 const MAX_WILDCARDS: usize = 3;
+/// Read as one more line of a crash report, since those of some runtimes have no words in common.
+const CRASH_PHRASE: &[u8] = b"{crash}";
 
 /// The rules that are switched on, in the order in which they are tried.
 pub fn active_rules(settings: &Settings) -> Vec<Rule> {
@@ -100,7 +102,8 @@ impl RuleBook {
     #[inline(never)]
     pub fn gate(&mut self, line: &[u8], shape_hash: u64) -> Gate {
         *self.gate_of_shape.entry(shape_hash).or_insert_with(|| {
-            let shape = shape::text(line);
+            // A phrase that starts with a space is meant to start a word.
+            let shape = [b" ", &shape::text(line)[..]].concat();
             let hits = self.shapes.find_overlapping_iter(&shape);
             let mut phrases: Vec<u32> = hits.map(|hit| self.phrase_of_shape[hit.pattern().as_usize()]).collect();
             if phrases.is_empty() {
@@ -130,7 +133,8 @@ impl RuleBook {
     ) -> Option<Verdict<'a>> {
         self.candidates.clone_from(&self.gates[gate.0 as usize]);
         let mut shapes = shape::Hasher::new(parsed.bytes);
-        for line in lines_after_first(parsed, record) {
+        let crash = (record.format_name() == "crash").then_some(CRASH_PHRASE);
+        for line in lines_after_first(parsed, record).chain(crash) {
             let gate = self.gate(line, shapes.hash(line));
             if gate != Gate::default() {
                 self.candidates.extend(&self.gates[gate.0 as usize]);

@@ -19,6 +19,9 @@ pub fn in_line<'a>(subject: &Subject, line: &'a [u8]) -> Option<&'a [u8]> {
         Subject::Field(_) => None,
         Subject::Between(start, end) => Some(trim(before(after(start)?, end)?, QUOTING)),
         Subject::After(marker) => trim(after(marker)?, b"\\\"' [").split(ends_word).next().map(without_punctuation),
+        Subject::Word(part) => {
+            line.split(ends_word).find(|word| find(word, part.as_bytes()).is_some()).map(without_punctuation)
+        }
         Subject::Before(marker) => trim(before(line, marker)?, QUOTING).rsplit(ends_word).next(),
     }
 }

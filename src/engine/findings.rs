@@ -6,12 +6,13 @@ use std::collections::BTreeMap;
 use super::styled::clipped;
 use super::{Engine, Host, State};
 use crate::api::{Failure, Finding, Level, Pattern, Patterns, Scope, Severity, Spread};
-use crate::classify::patterns::with_wildcards;
+use crate::classify::patterns::headline;
 use crate::index::Finder;
 use crate::parse::value::format_duration;
 use crate::query;
 
 const TITLE_BYTES: usize = 120;
+const DETAIL_BYTES: usize = 220;
 const BADGE_BYTES: usize = 36;
 const SUBJECTS_BYTES: usize = 64;
 const RULE_WEIGHT: u32 = 10;
@@ -90,15 +91,7 @@ impl State {
                 ),
                 rule.reason.clone(),
             ),
-            None => {
-                let level = if is_fatal { "fatal, which most programs do not survive" } else { "an error" };
-                let (wording, is_varied) = self.usual_wording(members, counts);
-                let varied = if is_varied { "Its most frequent wording. " } else { "" };
-                (
-                    clipped(wording.trim().as_bytes(), TITLE_BYTES),
-                    format!("{varied}Logged as {level}. No rule knows it: read it with the records around it."),
-                )
-            }
+            None => self.describe_unknown(members, counts, is_fatal),
         };
         Finding {
             query: query::equals("finding", &id),
@@ -112,14 +105,23 @@ impl State {
         }
     }
 
-    /// Says more than the template, in which an error's text is often a wildcard. Also whether there are others.
-    fn usual_wording(&self, members: &[u32], counts: &[u32]) -> (String, bool) {
+    /// The title is the most frequent wording, as the template often has a wildcard where the error stands.
+    fn describe_unknown(&self, members: &[u32], counts: &[u32], is_fatal: bool) -> (String, String) {
         let kinds = &self.index.kinds;
-        if total(members, counts) == 1 && kinds.counts()[members[0] as usize] == 1 {
-            return (kinds.get(members[0]).example.clone(), false);
-        }
         let shapes = by_frequency(members.iter().map(|&kind| (kinds.get(kind).shape.as_str(), counts[kind as usize])));
-        (with_wildcards(shapes[0]), shapes.len() > 1)
+        let (first, is_one) = (kinds.get(members[0]), total(members, kinds.counts()) == 1);
+        let title = headline(if is_one { &first.example } else { shapes[0] });
+        let reason = [
+            (!first.detail.is_empty())
+                .then(|| format!("First error: {}.", clipped(first.detail.as_bytes(), DETAIL_BYTES))),
+            (shapes.len() > 1).then(|| format!("The most frequent of {} wordings.", shapes.len())),
+            Some(
+                if is_fatal { "Fatal, which most programs do not survive." } else { "Logged as an error." }.to_owned(),
+            ),
+            Some("No rule knows it: read it with the records around it.".to_owned()),
+        ];
+        let title = if title.is_empty() { "Error without a message" } else { &title };
+        (clipped(title.as_bytes(), TITLE_BYTES), reason.into_iter().flatten().collect::<Vec<_>>().join(" "))
     }
 
     /// What the records themselves show, as sentences to go before a rule's reason.

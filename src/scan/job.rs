@@ -175,6 +175,8 @@ pub struct Kind {
     /// Of the message's first line, clipped.
     pub shape: String,
     pub example: String,
+    /// The error beside the message of the first record, clipped.
+    pub detail: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]

@@ -136,6 +136,7 @@ impl KindTable {
             longest: 0.0,
             shape: text(clip(&shape::text(message), MAX_SHAPE_BYTES)),
             example: text(clip(message, MAX_EXAMPLE_BYTES)),
+            detail: text(clip(record.header.detail, MAX_EXAMPLE_BYTES)),
         });
         self.kinds.len() as u32 - 1
     }

@@ -1,6 +1,6 @@
 """Scores the grouping of messages into patterns, beside Drain3, and prints a Markdown table.
 
-Usage: patterns.py ASK LOGS, where ASK is the built `ask` example and LOGS a folder of real logs.
+Usage: patterns.py LOGS ASK…, where LOGS is a folder of real logs and ASK… the command that runs the `ask` example.
 """
 
 import gzip
@@ -34,7 +34,8 @@ MASKS = [
 def lines_of(path):
     if path.name.endswith(".tar.gz"):
         with tarfile.open(path) as archive:
-            data = b"\n".join(archive.extractfile(file).read() for file in archive if file.name.endswith(".log") and file.isfile())
+            logs = [file for file in archive if file.isfile() and file.name.endswith(".log")]
+            data = b"\n".join(archive.extractfile(file).read() for file in logs)
     else:
         data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
     return data.decode(errors="replace").split("\n")
@@ -70,7 +71,7 @@ def logpane(ask, texts):
         log.writelines(f"{HEADER}{text}\n" for text in texts)
         log.flush()
         request = json.dumps({"Records": {"query": "", "offset": 0, "limit": len(texts)}})
-        reply = json.loads(subprocess.run([ask, log.name, request], check=True, capture_output=True).stdout)
+        reply = json.loads(subprocess.run([*ask, log.name, request], check=True, stdout=subprocess.PIPE).stdout)
     return [record["pattern"] for record in reply["records"]]
 
 
@@ -98,7 +99,7 @@ def print_row(*cells):
     print("|", " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells), "|", flush=True)
 
 
-def main(ask, folder):
+def main(folder, *ask):
     print_row("Log", "Label", "Half", "Records", "logpane", "Drain3", "Drain3, masked")
     print_row(*["---"] * 3, *["--:"] * 4)
     halves = {"development": [], "held out": []}

@@ -25,6 +25,7 @@ cargo xtask test [--quick]               run the linters and every test
 cargo xtask browser [--quick] [FILE…]    build the site and run browser tests only
 cargo xtask bench [--mib N] [--runs N] [--no-peers] [JOB…]
                                          time the site beside lnav and ripgrep (jobs: xtask/bench/jobs.mjs)
+cargo xtask bench patterns               score the grouping into patterns beside Drain3
 cargo xtask generate KIND MIB            write one of the benchmark's logs, and print its path
 
 --quick builds fast and leaves the code unoptimised.";

@@ -11,8 +11,7 @@ mod tokens;
 use std::collections::HashMap;
 
 use self::outline::Outline;
-use self::template::Template;
-pub use self::template::with_wildcards;
+use self::template::{Template, with_wildcards};
 use self::tokens::Message;
 use crate::hash::HashedMap;
 
@@ -65,4 +64,18 @@ pub fn group(specimens: &[Specimen]) -> Grouping {
     let numbers: Vec<u32> = templates.into_iter().map(|template| template.map_or(0, |it| number(it.text()))).collect();
     grouping.template_of = outline_of.iter().map(|&outline| numbers[group_of[outline]]).collect();
     grouping
+}
+
+/// A message or a shape as a title. Of a structured one that is the text and the error, without other values.
+pub fn headline(text: &str) -> String {
+    let mut message = Message::default();
+    message.read(text);
+    let Message { tokens, statement, .. } = &message;
+    if statement.len() == tokens.len() {
+        return with_wildcards(text.trim());
+    }
+    let error = tokens[statement.end..].windows(2).find(|pair| matches!(pair[0].text, "err=" | "error="));
+    let error = error.map(|pair| pair[1].text.trim_matches('"')).filter(|error| error.len() > 1);
+    let error = error.map_or(String::new(), |error| format!(": {error}"));
+    with_wildcards(&(Template::new(&tokens[statement.clone()]).text() + &error).replace("\\\"", "\""))
 }

@@ -69,10 +69,13 @@ impl<'a> Keys<'a> {
         decode(self.raw(role), context)
     }
 
-    /// What went wrong, for rules to see.
+    /// What went wrong, for rules to see: the error, or else a server's failing status.
     #[inline(always)]
     pub fn error(&self, context: &mut Context<'a>) -> &'a [u8] {
-        decode(self.raw(Role::Error), context)
+        match decode(self.raw(Role::Error), context) {
+            b"" => Some(bare(self.raw(Role::Status))).filter(|status| status.starts_with(b"5")).unwrap_or_default(),
+            error => error,
+        }
     }
 
     /// The message is all of `line` where no key gives one, or where the line is damaged.

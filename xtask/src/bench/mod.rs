@@ -1,6 +1,7 @@
 //! The benchmark's set-up and logs. `xtask/bench/` has its jobs and does the timing.
 
 mod generate;
+mod patterns;
 mod story;
 
 use std::ffi::OsString;
@@ -18,7 +19,15 @@ const PEERS: [Tool; 2] = [
     Tool { program: "rg", version: "", conda: Some("ripgrep"), cargo: Some("ripgrep") },
 ];
 
-pub fn run(sh: &Shell, build: Build, options: Vec<OsString>) -> Result<()> {
+pub fn run(sh: &Shell, build: Build, mut options: Vec<OsString>) -> Result<()> {
+    let names_job = |option: &OsString| option.to_string_lossy().starts_with(char::is_alphabetic);
+    let wants_all = !options.iter().any(names_job);
+    if options.extract_if(.., |option| option == "patterns").count() > 0 || wants_all {
+        patterns::score(sh)?;
+    }
+    if !wants_all && !options.iter().any(names_job) {
+        return Ok(());
+    }
     site::build(sh, build)?;
     tools::browser(sh)?;
     for peer in PEERS {
