@@ -104,7 +104,7 @@ fn api_server_that_never_becomes_healthy() {
         "Problem 79 Health check failing: etcd",
         "Problem 1 Request timed out (504): /apis/user.openshift.io/v1/groups",
     ];
-    let others = ["Notice 16 Slow operations", "Harmless 12 Update conflict"];
+    let others = ["Notice 16 Slow operations", "Notice 16 Slow requests", "Harmless 10 Update conflict"];
     let Some(log) = check_paste("apiserver-bug-attachment", &first, &others) else { return };
     let findings = log.findings();
     assert!(findings[0].reason.starts_with("Logged at Info. Still occurring near the end."));

@@ -27,7 +27,7 @@ fn a_plain_word_is_a_value_where_the_log_shows_it() {
     assert_eq!(patterns(&["stocked shelf oak today", "stocked shelf 7 today"]), ["2 stocked shelf <*> today"]);
     let users = [
         "session opened for ana",
-        "session opened for ben",
+        "session opened for ben green",
         "session opened for the night shift",
         "session opened for cy",
     ];

@@ -14,10 +14,10 @@ pub fn groups(mut outlines: Vec<Outline>) -> Vec<usize> {
     let mut open: Vec<usize> = leaders.iter().copied().filter(|&at| !outlines[at].is_structured).collect();
     // From the end, since a merge there can leave outlines that differ in only one earlier place.
     for start in (0..MAX_PARTS).rev() {
-        let last_parts = |length| (start < length && length - start <= MAX_LAST_PARTS).then_some(start..length);
-        merge_at(&mut outlines, &mut open, &mut leaders, last_parts);
         let one_part = |length| (start < length).then_some(start..start + 1);
         merge_at(&mut outlines, &mut open, &mut leaders, one_part);
+        let last_parts = |length| (start < length && length - start <= MAX_LAST_PARTS).then_some(start..length);
+        merge_at(&mut outlines, &mut open, &mut leaders, last_parts);
     }
     for at in 0..leaders.len() {
         // A leader comes before its members, so it is settled already.
