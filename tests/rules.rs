@@ -57,7 +57,7 @@ fn no_rule_runs_on_ordinary_lines() {
         "successfully renewed lease shop/sorter",
         "finished with 0 errors, and the error rate is fine",
     ] {
-        let gate = rules.gate(line.as_bytes(), shape::hash(line.as_bytes()));
+        let gate = rules.gate(line.as_bytes(), shape::Hasher::new(line.as_bytes()).hash(line.as_bytes()));
         assert!(rules.is_shut(gate), "{line}");
     }
 }
