@@ -42,15 +42,18 @@ pub async fn embedded_payload() -> Option<Blob> {
     PAYLOAD.with(Clone::clone)
 }
 
+pub async fn gzip(bytes: &Blob) -> Result<Blob, JsValue> {
+    let gzipped = bytes.stream().pipe_through(&Compression::new("gzip"));
+    Ok(JsFuture::from(Response::new_with_opt_readable_stream(Some(&gzipped))?.blob()?).await?.unchecked_into())
+}
+
 async fn assemble(payload: &Blob) -> Result<Blob, JsValue> {
     let files = FILES.with(Clone::clone);
     let parts = Array::of1(&files.get(&"shell.html".into()));
     for name in files.keys() {
         let name = name?;
         let file = Blob::new_with_blob_sequence(&Array::of1(&files.get(&name)))?;
-        let gzipped = file.stream().pipe_through(&Compression::new("gzip"));
-        let gzipped = JsFuture::from(Response::new_with_opt_readable_stream(Some(&gzipped))?.blob()?).await?;
-        append(&parts, &name.as_string().unwrap_or_default(), gzipped.unchecked_ref()).await?;
+        append(&parts, &name.as_string().unwrap_or_default(), &gzip(&file).await?).await?;
     }
     append(&parts, "payload", payload).await?;
     let options = BlobPropertyBag::new();

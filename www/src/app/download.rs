@@ -9,8 +9,12 @@ use web_sys::{Blob, HtmlElement, Url};
 const ADDRESS_LIFE_MS: u32 = 60_000;
 
 pub fn save_text(name: &str, text: &str) {
+    _ = Blob::new_with_str_sequence(&Array::of1(&text.into())).map(|blob| save_blob(name, &blob));
+}
+
+pub fn save_blob(name: &str, blob: &Blob) {
     let save = || {
-        let address = Url::create_object_url_with_blob(&Blob::new_with_str_sequence(&Array::of1(&text.into()))?)?;
+        let address = Url::create_object_url_with_blob(blob)?;
         let link = gloo::utils::document().create_element("a")?;
         link.set_attribute("href", &address)?;
         link.set_attribute("download", name)?;

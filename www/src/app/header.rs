@@ -9,6 +9,7 @@ use super::keys::HelpDialog;
 use super::opening::Opening;
 use super::prefs::{Theme, TimeMode};
 use super::query::QueryBox;
+use super::share::ShareMenu;
 use super::state::State;
 use super::widgets::{Menu, MenuItem};
 
@@ -33,7 +34,7 @@ pub fn Header() -> Html {
             if is_open { <QueryBox /> }
             <nav class="actions" aria-label="Actions">
                 if is_embedded() { <FullSize /> } else { <OpenMenu /> }
-                // The Share menu goes here.
+                if is_open { <ShareMenu /> }
                 <ViewMenu />
                 <button class="button" aria-label="Help" title="Keys and queries (?)"
                     onclick={app.on(|app, _| app.show_dialog(html! { <HelpDialog /> }))}>{"?"}</button>

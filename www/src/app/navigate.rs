@@ -3,6 +3,7 @@
 use logpane::api::{Direction, Failure, FailureKind, Located, Place, Request, Stop, Target, ViewSpec};
 
 use super::App;
+use super::address::with_filters;
 use super::state::Selection;
 
 impl App {
@@ -33,12 +34,10 @@ impl App {
     /// Sets the filters aside so that the selected record shows among its neighbours, or brings them back.
     pub fn toggle_full_log(&self) {
         let suspended = self.state().suspended_view.clone();
-        if let Some(ViewSpec { query, search_only, filters, levels, problems_only, sort, .. }) = suspended {
+        if let Some(suspended) = suspended {
             let plain = self.state().plain_view();
             self.update(|state| state.suspended_view = None);
-            self.set_view(|view| {
-                *view = ViewSpec { query, search_only, filters, levels, problems_only, sort, ..plain }
-            });
+            self.set_view(|view| *view = with_filters(&suspended, plain));
         } else if self.state().is_filtered() || self.state().view.sort.is_some() {
             self.spawn(async |app| {
                 app.suspend_filters().await?;

@@ -5,6 +5,7 @@ use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use super::App;
+use super::address::AddressKeeper;
 use super::details::DetailsPane;
 use super::frame::{is_embedded, may_focus};
 use super::header::Header;
@@ -12,6 +13,7 @@ use super::histogram::Histogram;
 use super::hooks::{listen, use_app, use_watch};
 use super::keys::{Command, HelpDialog, use_keys};
 use super::list::List;
+use super::notes::use_notes;
 use super::notices::{Notices, Toast};
 use super::opening::{Intake, Opening, Welcome};
 use super::query::{Chips, GoToDialog};
@@ -54,10 +56,12 @@ fn Page() -> Html {
         listen(&gloo::utils::window(), "resize", measure)
     });
     use_keys(move |command| serve(&app, command));
+    use_notes();
     html! {
         <div class={classes!("page", is_embedded().then_some("embedded"))}>
             <Header />
             <Notices />
+            <AddressKeeper />
             <DownloadBar />
             if is_open { <Workspace /> } else if is_downloading { <main class="welcome" /> } else { <Welcome /> }
             <StatusBar />

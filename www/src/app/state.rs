@@ -7,10 +7,13 @@ use logpane::api::{Failure, FileInfo, Micros, Place, Settings, Status, ViewSpec}
 use logpane::parse::stamp::DAY;
 use yew::Html;
 
+use super::address::LinkNotice;
 use super::format::Clock;
+use super::notes::Notes;
 use super::opening::Opening;
 use super::prefs::{Prefs, Theme};
 use super::remote::Remote;
+use super::share::Carried;
 use super::sidebar::Sides;
 use crate::link::Source;
 
@@ -21,7 +24,12 @@ pub struct State {
     pub sources: Vec<Source>,
     /// Changes the moment that the log is replaced or closed.
     pub generation: u32,
+    /// How many openings of this log and additions to it have come to an end.
+    pub loads: u32,
     pub remote: Remote,
+    pub carried: Option<Carried>,
+    pub link_notice: Option<LinkNotice>,
+    pub notes: Notes,
     /// As of the last time that loading came to an end.
     pub files: Rc<Vec<FileInfo>>,
 

@@ -1,12 +1,20 @@
 //! The page's address, which reproduces the view.
 
+mod follow;
 mod fragment;
+mod history;
+mod keeper;
 
 use logpane::api::{Failure, Place, ViewSpec};
 
+pub use follow::LinkNotice;
 pub use fragment::{Address, Line, Lines, Logs, too_new};
+pub use keeper::AddressKeeper;
 
+use super::opening::is_demo;
+use super::share::{Carried, Carrier};
 use super::state::State;
+use crate::link::Origin;
 
 /// A link names no more local files than this.
 const MOST_FILE_NAMES: usize = 8;
@@ -14,7 +22,7 @@ const MOST_FILE_NAMES: usize = 8;
 impl Address {
     /// What the browser's address bar says.
     pub fn current() -> Result<Self, Failure> {
-        Self::read(&gloo::utils::window().location().hash().unwrap_or_default())
+        Self::read(&current_fragment())
     }
 
     /// What is on screen, with no theme and not embedded.
@@ -42,19 +50,34 @@ impl Address {
 
 impl Logs {
     fn of(state: &State) -> Self {
-        let mut logs = Self::default();
-        for source in &state.sources {
-            let outermost = source.name.split('/').find(|part| !part.is_empty()).unwrap_or_default();
-            if logs.files.len() < MOST_FILE_NAMES && !logs.files.iter().any(|name| name == outermost) {
+        let mut logs = Self { urls: state.urls(), ..Self::default() };
+        if let Some(Carried { by: Carrier::Link(excerpt), .. }) = &state.carried {
+            logs.excerpt = Some(excerpt.clone());
+        }
+        let sources = state.sources.iter().skip(state.carried.as_ref().map_or(0, |carried| carried.sources));
+        for source in sources.filter(|source| !matches!(source.origin, Origin::Url(_))) {
+            // A folder's name keeps its slash.
+            let outermost = source.name.trim_start_matches('/').split_inclusive('/').next().unwrap_or_default();
+            if is_demo(source) {
+                logs.demo = true;
+            } else if logs.files.len() < MOST_FILE_NAMES && !logs.files.iter().any(|name| name == outermost) {
                 logs.files.push(outermost.into());
             }
         }
         logs
     }
+
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+fn current_fragment() -> String {
+    gloo::utils::window().location().hash().unwrap_or_default()
 }
 
 /// `base`, selecting and ordering records as `view` does.
-fn with_filters(view: &ViewSpec, base: ViewSpec) -> ViewSpec {
+pub fn with_filters(view: &ViewSpec, base: ViewSpec) -> ViewSpec {
     let ViewSpec { query, search_only, filters, levels, problems_only, sort, .. } = view.clone();
     ViewSpec { query, search_only, filters, levels, problems_only, sort, ..base }
 }

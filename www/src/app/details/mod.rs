@@ -7,6 +7,7 @@ use logpane::api::{Detail, Level, Place, Request, TextForm};
 use yew::prelude::*;
 
 use super::hooks::{Refresh, use_answer, use_app, use_watch};
+use super::notes::MarkButtons;
 use super::page::focus_list;
 use super::prefs::Prefs;
 use super::text::RecordText;
@@ -81,7 +82,7 @@ fn Record(props: &RecordProps) -> Html {
                     {form_button("Original lines", Some(TextForm::Original))}
                 </div>
                 <div class="details-actions">
-                    // The buttons for marks and notes go here.
+                    <MarkButtons place={props.place} />
                     if can_widen {
                         <button class="link" title="c" onclick={app.on(|app, _| app.toggle_full_log())}>{"Show in the full log"}</button>
                     }

@@ -18,7 +18,7 @@ pub fn is_embedded() -> bool {
     EMBEDDED.with(|embedded| *embedded)
 }
 
-fn parent() -> Option<Window> {
+pub fn parent() -> Option<Window> {
     let window = gloo::utils::window();
     window.parent().ok()?.filter(|parent| *parent != window)
 }

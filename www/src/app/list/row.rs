@@ -8,6 +8,7 @@ use yew::prelude::*;
 use super::columns::{Columns, column_style};
 use crate::app::format::{self, Clock};
 use crate::app::hooks::use_watch;
+use crate::app::notes::RowNote;
 use crate::app::text::{RecordText, hit_beyond, marked, painted};
 
 const NAME_TAIL: usize = 9;
@@ -72,7 +73,6 @@ pub fn RowView(props: &RowProps) -> Html {
                     onclick={props.on_action.reform(move |_| RowAction::RevealBefore(place))} />
             }
             <div {class}>
-                // Marks and notes go here, in the gutter.
                 <span class="number" role="gridcell">{place.line}</span>
                 if columns.file { <FileCell file={place.file} /> }
                 if columns.time {
@@ -107,6 +107,7 @@ pub fn RowView(props: &RowProps) -> Html {
                             <div class="excerpt">{painted(excerpt)}</div>
                         }
                     }
+                    <RowNote {place} />
                 </div>
             </div>
         </div>

@@ -18,6 +18,9 @@ use super::App;
 use super::state::State;
 use crate::link::{Origin, Source};
 
+const DEMO: &str = include_str!("demo.log");
+const DEMO_NAME: &str = "demo-apiserver.log";
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Opening {
     Replace,
@@ -43,7 +46,9 @@ impl App {
             state.failure = None;
             state.sources.extend(sources.iter().cloned());
         });
+        let generation = self.state().generation;
         let ((), summary) = futures::future::join(self.send_settings(replace), self.link.open(sources, replace)).await;
+        self.update(|state| state.loads += u32::from(state.generation == generation));
         let summary = summary.inspect_err(|failure| {
             if failure.kind != FailureKind::Superseded {
                 self.update(|state| state.failure = Some(failure.clone()));
@@ -66,8 +71,8 @@ impl App {
     }
 
     pub fn open_demo(&self) {
-        let log = JsValue::from(include_str!("demo.log"));
-        self.spawn(async move |app| app.open(vec![from_data("demo-apiserver.log", &log)?], Opening::Replace).await);
+        let log = JsValue::from(DEMO);
+        self.spawn(async move |app| app.open(vec![from_data(DEMO_NAME, &log)?], Opening::Replace).await);
     }
 
     /// Opens the same files again. One that `changed` on disk and has no handle must be picked anew.
@@ -98,6 +103,10 @@ fn forget_log(state: &mut State) {
         generation: state.generation + 1,
         ..State::default()
     };
+}
+
+pub fn is_demo(source: &Source) -> bool {
+    source.name == DEMO_NAME && source.blob.size() == DEMO.len() as f64
 }
 
 pub fn from_file(file: File) -> Source {

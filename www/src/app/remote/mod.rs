@@ -166,7 +166,7 @@ async fn download_all(app: &App, wanted: &[Wanted], stop: Stop) -> Result<Vec<So
 }
 
 /// What is no URL stays as it is, and fails when it is fetched.
-fn absolute(url: &str) -> String {
+pub fn absolute(url: &str) -> String {
     let base = gloo::utils::document().url().unwrap_or_default();
     web_sys::Url::new_with_base(url, &base).map_or_else(|_| url.into(), |url| url.href())
 }

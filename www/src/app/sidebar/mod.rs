@@ -11,7 +11,7 @@ use yew::prelude::*;
 
 pub use compare::Sides;
 pub use files::folder_of;
-pub use parts::severity_name;
+pub use parts::{severity_name, use_paging};
 
 use super::hooks::{use_app, use_watch};
 
@@ -22,6 +22,7 @@ const TABS: &[Tab] = &[
     ("Patterns", || html! { <patterns::PatternsTab /> }),
     ("Fields", || html! { <fields::FieldsTab /> }),
     ("Files", || html! { <files::FilesTab /> }),
+    ("Notes", || html! { <super::notes::NotesTab /> }),
     ("Compare", || html! { <compare::CompareTab /> }),
 ];
 

@@ -1,0 +1,49 @@
+//! The ways in which records leave the viewer: links, copies, exports and snapshots.
+
+mod bundle;
+mod controls;
+mod dialog;
+mod export;
+mod parts;
+mod prepare;
+
+use logpane::export::markup::Markup;
+use yew::prelude::*;
+
+pub use bundle::{Carried, Carrier, open};
+
+use super::address::Address;
+use super::hooks::{use_app, use_watch};
+use super::widgets::{Menu, MenuItem};
+use dialog::ShareDialog;
+use export::ExportDialog;
+use prepare::Product;
+
+#[component]
+pub fn ShareMenu() -> Html {
+    let app = use_app();
+    let has_selection = use_watch(|state| state.selection.is_some());
+    let make = |product| app.on(move |app, _| app.show_dialog(html! { <ShareDialog {product} /> }));
+    let copy_link = app.on(|app, _| {
+        let address = Address::of(&app.state());
+        let what =
+            if address.logs.files.is_empty() { "the link" } else { "the link. Its reader needs the log as well." };
+        app.spawn(async move |app| {
+            app.copy(address.link(), what).await;
+            Ok(())
+        });
+    });
+    html! {
+        <Menu label="Share">
+            <MenuItem label="Copy link to this view" onclick={copy_link} />
+            <MenuItem label="Excerpt link…" hint="holds the records" onclick={make(Product::Excerpt)} />
+            <hr />
+            <MenuItem label="Copy selection as text" disabled={!has_selection} onclick={app.on(|app, _| app.copy_selection())} />
+            <MenuItem label="Copy as Markdown…" onclick={make(Product::Markup(Markup::Markdown))} />
+            <MenuItem label="Copy as Jira markup…" onclick={make(Product::Markup(Markup::Jira))} />
+            <hr />
+            <MenuItem label="Snapshot…" hint="one HTML file" onclick={make(Product::Snapshot)} />
+            <MenuItem label="Export…" hint="text, JSON, CSV" onclick={app.on(|app, _| app.show_dialog(html! { <ExportDialog /> }))} />
+        </Menu>
+    }
+}
