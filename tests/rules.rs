@@ -54,6 +54,7 @@ fn no_rule_runs_on_ordinary_lines() {
         r#""SyncLoop (PLEG): event for pod" pod="shop/sorter-0" event={"ID":"4f1c","Type":"ContainerStarted"}"#,
         r#"FLAG: --oom-score-adj="-999""#,
         r#"FLAG: --request-timeout="1m0s""#,
+        "[-] Synchronizing the state of 3 instances",
         "successfully renewed lease shop/sorter",
         "finished with 0 errors, and the error rate is fine",
     ] {
