@@ -16,6 +16,7 @@ mod load;
 mod memory;
 mod navigate;
 mod pages;
+mod preview;
 mod rows;
 mod script;
 mod search;
@@ -146,9 +147,9 @@ impl<H: Host> Engine<H> {
             Request::Compare { baseline, current } => Reply::Comparison(self.compare(&baseline, &current).await?),
             Request::Files => Reply::Files(self.state().files()),
             Request::Rules => Reply::Rules(built_in_rules()),
+            Request::PreviewFormat { format, text } => Reply::Preview(self.preview(format, text).await?),
             Request::Summary => Reply::Summary(self.state().summary()),
             Request::Records { query, offset, limit } => Reply::Records(self.records(&query, offset, limit).await?),
-            _ => return Err(Failure::invalid("Not available yet.")),
         })
     }
 

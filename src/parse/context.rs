@@ -6,17 +6,44 @@ use super::{Grammar, ansi, value};
 use crate::api::Mark;
 
 /// The names that formats give to columns, besides the shared names of queries. They do not stand in the text.
-pub const GIVEN_NAMES: &[&str] = &["logger"];
+pub const GIVEN_NAMES: &[&str] = &[
+    "authority",
+    "backend",
+    "bytes",
+    "connection",
+    "flags",
+    "frontend",
+    "logger",
+    "msgid",
+    "qname",
+    "qtype",
+    "rcode",
+    "referrer",
+    "request_id",
+    "span",
+    "thread",
+    "upstream",
+    "uptime",
+    "user",
+];
 
 pub struct Context<'a> {
     pub grammar: &'a Grammar,
     pub fidelity: Fidelity,
+    pub(super) around: Surroundings,
     arena: &'a Bump,
     fields: Option<Vec<Field<'a>>>,
     /// The fields are for a row of the list, which shows the header already.
     pub(super) is_for_row: bool,
     /// Text whose colour codes were removed, with the text as it was.
     pub(super) coloured: Vec<(&'a [u8], &'a [u8])>,
+}
+
+/// What stands before the text that a format reads.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Surroundings {
+    pub is_stamped: bool,
+    pub is_indented: bool,
 }
 
 /// How far the text that is searched differs from the bytes of the file.
@@ -40,7 +67,15 @@ pub struct Field<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(grammar: &'a Grammar, arena: &'a Bump) -> Self {
-        Self { grammar, arena, fidelity: Fidelity::Verbatim, fields: None, is_for_row: false, coloured: Vec::new() }
+        Self {
+            grammar,
+            arena,
+            fidelity: Fidelity::Verbatim,
+            around: Surroundings::default(),
+            fields: None,
+            is_for_row: false,
+            coloured: Vec::new(),
+        }
     }
 
     /// Collects fields into `buffer` while `read` runs.

@@ -14,7 +14,11 @@ pub enum Look {
     Other,
 }
 
-const TRACE_STARTS: [&[u8]; 12] = [
+const TRACE_STARTS: &[&[u8]] = &[
+    b"--- End of ",
+    b"Node.js v",
+    b"stack backtrace:",
+    b"+ Exception Group Traceback",
     b"Trace[",
     b"created by ",
     b"logging error output: ",
@@ -37,7 +41,7 @@ pub fn look_of(body: &[u8]) -> Look {
     let starts = |start: &&[u8]| body[0] == start[0] && body.starts_with(start);
     if body.is_empty() {
         Look::Blank
-    } else if is_frame(body) || is_goroutine(body) || TRACE_STARTS.iter().any(starts) {
+    } else if is_frame(body) || is_goroutine(body) || is_omitted_frames(body) || TRACE_STARTS.iter().any(starts) {
         Look::Trace
     } else if FOREIGN_STARTS.iter().any(starts) || is_marker(body) || is_prompt(body) {
         Look::Foreign
@@ -76,6 +80,31 @@ fn is_go_call(body: &[u8]) -> bool {
     let (name, arguments) = (&body[..open], &body[open + 1..]);
     let is_name = name == b"panic" || (memchr::memchr(b'.', name).is_some() && memchr::memchr(b' ', name).is_none());
     is_name && matches!(arguments, [b')'] | [b'0', b'x', ..] | [b'{' | b'_' | b'.', ..])
+}
+
+/// Java's `... 3 more` and `... 3 common frames omitted`.
+fn is_omitted_frames(body: &[u8]) -> bool {
+    let mut cursor = Cursor(body);
+    cursor.skip(b"... ") && cursor.number().is_some() && matches!(cursor.0, b" more" | b" common frames omitted")
+}
+
+/// `com.depot.BinException: text`, `KeyError: 'bin'` or `TypeError [ERR_CODE]: text`.
+pub fn is_exception(body: &[u8]) -> bool {
+    let mut cursor = Cursor(body);
+    let name = cursor.any(|byte| byte.is_ascii_alphanumeric() || b"._$".contains(&byte));
+    let class = name.rsplit(|&byte| byte == b'.').next().unwrap_or_default();
+    let has_text = cursor.skip(b": ") || cursor.skip(b" [ERR_") || cursor.skip(b" (0x");
+    (has_text || (class.len() < name.len() && matches!(cursor.0, b"" | b":")))
+        && class.first().is_some_and(u8::is_ascii_uppercase)
+        && (class.ends_with(b"Error") || class.ends_with(b"Exception") || class == b"Throwable")
+}
+
+/// Whether a message is one that a program would log an exception with.
+pub fn speaks_of_failure(message: &[u8]) -> bool {
+    let message = message[..message.len().min(500)].to_ascii_lowercase();
+    let words: [&[u8]; 8] =
+        [b"exception", b"error", b"fail", b"traceback", b"retry", b"could not", b"cannot", b"unable"];
+    words.iter().any(|word| find(&message, word).is_some())
 }
 
 fn is_goroutine(body: &[u8]) -> bool {

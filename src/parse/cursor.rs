@@ -75,6 +75,17 @@ impl<'a> Cursor<'a> {
         self.take(memchr::memchr(b' ', self.0).unwrap_or(self.0.len())).filter(|word| !word.is_empty())
     }
 
+    /// After spaces, a word or what stands between quotes.
+    #[inline]
+    pub fn column(&mut self) -> Option<&'a [u8]> {
+        self.spaces();
+        self.quoted().or_else(|| self.word())
+    }
+
+    pub fn columns(mut self) -> impl Iterator<Item = &'a [u8]> {
+        std::iter::from_fn(move || self.column())
+    }
+
     /// Up to `end`, which is passed too.
     #[inline]
     pub fn until(&mut self, end: u8) -> Option<&'a [u8]> {

@@ -1,5 +1,6 @@
 //! Peels the envelopes off a line, in any order and number.
 
+use super::context::Surroundings;
 use super::envelope::{self, EnvelopeSet};
 use super::format::{self, Claim, Header};
 use super::stamp::Stamp;
@@ -43,7 +44,7 @@ impl<'a> Layers<'a> {
             if self.partial || enough(self) {
                 return;
             }
-            let Some((row, opened)) = envelope::open(self.body(), context) else { return };
+            let Some((row, opened)) = envelope::open(self.body(), self.envelopes, context) else { return };
             if opened.indents_later_lines {
                 self.hanging_indent = self.body().len().saturating_sub(opened.content.len()) as u16;
             }
@@ -78,8 +79,9 @@ impl<'a> Layers<'a> {
     /// The application's header with its format's row, completed by what the envelopes say.
     #[inline(always)]
     pub fn header(&self, context: &mut Context<'a>) -> Option<(u8, Header<'a>)> {
+        context.around = Surroundings { is_stamped: self.stamp.is_some(), is_indented: self.is_indented() };
         let (format, mut header) = format::read(self.body(), context)?;
-        if header.claim == Claim::Weak && self.is_indented() {
+        if header.claim == Claim::Weak && context.around.is_indented {
             return None;
         }
         if context.fidelity != Fidelity::Verbatim {
@@ -90,6 +92,11 @@ impl<'a> Layers<'a> {
             header.level = self.level;
         }
         Some((format, header))
+    }
+
+    /// Whether the line has a header that counts even under another record.
+    pub fn has_firm_header(&self, context: &mut Context<'a>) -> bool {
+        self.header(context).is_some_and(|(_, header)| header.claim != Claim::Weak)
     }
 
     /// For a line that no format reads.
@@ -111,5 +118,5 @@ pub fn margin_of(text: &[u8]) -> usize {
 /// Whether a producer or a collector began a line here, as against a terminal's wrap.
 pub fn starts_afresh<'a>(line: &'a [u8], context: &mut Context<'a>) -> bool {
     let layers = Layers::of(line, context);
-    layers.is_enveloped() || layers.body().starts_with(b"{\"") || layers.header(context).is_some()
+    layers.is_enveloped() || layers.body().starts_with(b"{\"") || layers.has_firm_header(context)
 }

@@ -19,6 +19,7 @@ mod lines;
 mod pairs;
 mod payload;
 mod physical;
+mod prelude;
 mod profile;
 mod reader;
 mod record;

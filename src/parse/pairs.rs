@@ -45,6 +45,20 @@ pub fn read_structured<'a>(message: &'a [u8], context: &mut Context<'a>) {
     });
 }
 
+/// Reads the pairs that end a message, for formats that append them to it.
+pub fn read_trailing<'a>(message: &'a [u8], context: &mut Context<'a>) {
+    const MOST_TRIES: usize = 4;
+    if context.wants_fields() {
+        let known = context.fields().len();
+        let mut starts =
+            memchr::memchr_iter(b'=', message).take(MOST_TRIES).filter_map(|at| memchr::memrchr(b' ', &message[..at]));
+        starts.any(|start| {
+            read_structured(&message[start..], context);
+            context.fields().len() > known
+        });
+    }
+}
+
 pub fn pair<'a>(cursor: &mut Cursor<'a>) -> Option<(&'a [u8], Value<'a>)> {
     let key = key(cursor)?;
     cursor.expect(b"=")?;

@@ -28,6 +28,14 @@ pub fn request<'a>(method: &'a [u8], target: &'a [u8], context: &mut Context<'a>
     }
 }
 
+/// `GET /bins HTTP/1.1`, as access logs quote it. A client may have sent anything.
+pub fn request_line<'a>(line: &'a [u8], context: &mut Context<'a>) {
+    let mut cursor = Cursor(line);
+    if let Some((method, target)) = method(&mut cursor).zip(cursor.word()) {
+        request(method, target, context);
+    }
+}
+
 fn method<'a>(cursor: &mut Cursor<'a>) -> Option<&'a [u8]> {
     cursor.some(|byte| byte.is_ascii_uppercase()).filter(|word| word.len() >= 3 && cursor.skip(b" "))
 }

@@ -6,6 +6,7 @@ use bumpalo::Bump;
 use regex::bytes::Regex;
 use serde::{Deserialize, Serialize};
 
+use super::envelope::{self, EnvelopeSet};
 use super::wrap::{self, Wrap};
 use super::{Context, extract};
 use crate::api::{CustomFormat, Failure};
@@ -20,6 +21,8 @@ pub struct Profile {
     pub binary: bool,
     /// Its lines have the tags of [`extract`].
     pub is_extract: bool,
+    /// The envelopes that count only where a file is full of them.
+    pub prefixes: EnvelopeSet,
 }
 
 /// All that the reading of a line depends on, besides the lines around it.
@@ -33,7 +36,9 @@ impl Grammar {
     pub fn new(formats: &[CustomFormat]) -> Result<Self, Failure> {
         let compile = |format: &CustomFormat| {
             let invalid = |message| Failure::invalid(format!("Format “{}”: {message}", format.name));
-            compile_regex(&format.regex, false).map_err(invalid)
+            // Alone first, so that a message points into the regex as it was written.
+            let anchored = |_| compile_regex(&format!(r"\A(?:{})", format.regex), false);
+            compile_regex(&format.regex, false).and_then(anchored).map_err(invalid)
         };
         Ok(Self { profile: Profile::default(), custom_formats: formats.iter().map(compile).collect::<Result<_, _>>()? })
     }
@@ -44,10 +49,15 @@ impl Grammar {
         if let Some(profile) = extract::profile(head) {
             return self.with(profile);
         }
-        let neutral = self.with(Profile::default());
-        let binary = is_binary(head);
-        let wrap = (!binary).then(|| wrap::detect(head, &mut Context::new(&neutral, &Bump::new()))).flatten();
-        self.with(Profile { wrap, binary, ..Profile::default() })
+        let mut fitted = self.with(Profile { binary: is_binary(head), ..Profile::default() });
+        if !fitted.profile.binary {
+            let arena = Bump::new();
+            let prefixes = envelope::detect(head, &mut Context::new(&fitted, &arena));
+            fitted.profile.prefixes = prefixes;
+            let wrap = wrap::detect(head, &mut Context::new(&fitted, &arena));
+            fitted.profile.wrap = wrap;
+        }
+        fitted
     }
 
     pub fn with(&self, profile: Profile) -> Self {

@@ -69,6 +69,11 @@ impl<'a> Record<'a> {
         self.extent.first_line
     }
 
+    /// Its first line with the headers, joined and without colour codes.
+    pub fn written_line(&self) -> &'a [u8] {
+        self.text
+    }
+
     pub fn format_name(&self) -> &'static str {
         FORMATS[usize::from(self.format)].name
     }

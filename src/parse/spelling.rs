@@ -56,7 +56,7 @@ pub fn epoch(cursor: &mut Cursor) -> Option<Stamp> {
 
 /// `2024-03-09 14:05:07`, also with `/` or `.`.
 #[inline]
-fn full(cursor: &mut Cursor) -> Option<Stamp> {
+pub fn full(cursor: &mut Cursor) -> Option<Stamp> {
     let year = cursor.digits::<4>().filter(|year| *year != 0)?;
     let (month, day) = (date_part(cursor)?, date_part(cursor)?);
     at_clock(year, month, day, cursor)
@@ -122,7 +122,7 @@ fn month_first(cursor: &mut Cursor) -> Option<Stamp> {
     }
 }
 
-fn after_weekday(cursor: &mut Cursor) -> Option<Stamp> {
+pub fn after_weekday(cursor: &mut Cursor) -> Option<Stamp> {
     matches!(cursor.take(3)?, b"Mon" | b"Tue" | b"Wed" | b"Thu" | b"Fri" | b"Sat" | b"Sun").then_some(())?;
     cursor.any(|byte| byte.is_ascii_lowercase());
     cursor.skip(b",");

@@ -227,3 +227,13 @@ pub fn whole_date_time(text: &[u8]) -> Option<Stamp> {
     let mut cursor = Cursor(text);
     date_time(&mut cursor).filter(|_| cursor.0.is_empty())
 }
+
+/// The seconds in `[  812.123456]`, as the kernel counts them from its start.
+pub fn since_boot<'a>(cursor: &mut Cursor<'a>) -> Option<&'a [u8]> {
+    cursor.expect(b"[")?;
+    cursor.spaces();
+    let start = cursor.0;
+    let whole = cursor.number().filter(|digits| digits.len() < 10)?;
+    cursor.expect(b".").and(cursor.digits::<6>()).and(cursor.expect(b"]"))?;
+    Some(&start[..whole.len() + 7])
+}

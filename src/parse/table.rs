@@ -24,8 +24,8 @@ impl FirstBytes {
     }
 
     #[inline]
-    pub fn rows(&self, line: &[u8]) -> impl Iterator<Item = usize> + use<> {
-        rows_of(line.first().map_or(0, |&byte| self.0[usize::from(byte)]))
+    pub fn set(&self, line: &[u8]) -> u32 {
+        line.first().map_or(0, |&byte| self.0[usize::from(byte)])
     }
 }
 

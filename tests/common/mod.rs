@@ -123,3 +123,12 @@ impl Log {
         self.records("").into_iter().map(describe).collect()
     }
 }
+
+/// `line` inside one of an envelope's samples.
+pub fn enveloped(wrapper: &str, line: &str) -> String {
+    let quoted = serde_json::to_string(line).unwrap();
+    match wrapper.split_once("{escaped}") {
+        Some((before, after)) => format!("{before}{}{after}", &quoted[1..quoted.len() - 1]),
+        None => wrapper.replace("{}", line),
+    }
+}

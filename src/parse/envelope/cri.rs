@@ -1,6 +1,6 @@
 //! Container runtime logs: `TIME STREAM TAGS CONTENT`.
 
-use super::{Envelope, Opened};
+use super::{BASE, Envelope, Opened};
 use crate::parse::cursor::Cursor;
 use crate::parse::table::DIGITS;
 use crate::parse::{Context, stamp};
@@ -10,6 +10,7 @@ pub const CRI: Envelope = Envelope {
     first_bytes: &[DIGITS],
     open,
     samples: &["2024-03-09T14:05:07.123456789+00:00 stdout F {}", "2024-03-09T14:05:07Z stderr F {}"],
+    ..BASE
 };
 
 fn open<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Opened<'a>> {

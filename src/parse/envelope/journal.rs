@@ -1,6 +1,6 @@
 //! journalctl's text forms, which syslog files share: `STAMP [HOST ]IDENT[[PID]]: MESSAGE`.
 
-use super::{Envelope, Opened};
+use super::{BASE, Envelope, Opened};
 use crate::hash::hash_bytes;
 use crate::parse::cursor::Cursor;
 use crate::parse::stamp::{self, Stamp};
@@ -20,18 +20,29 @@ pub const JOURNAL: Envelope = Envelope {
         "Sat 2024-03-09 14:05:07 UTC node-a shelfd.service[4121]: {}",
         "[  812.123456] node-a shelfd[4121]: {}",
     ],
+    ..BASE
 };
 
 fn open<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Opened<'a>> {
     let mut cursor = Cursor(line);
     // Other programs write the numeric stamps too, so these need more than a word and a colon after them.
     let (stamp, is_distinctive) = match line[0] {
-        b'[' => (since_boot(&mut cursor).map(|()| None)?, false),
+        b'[' => (stamp::since_boot(&mut cursor).map(|_| None)?, false),
         b'0'..=b'9' if has_numeric_zone(line) => (Some(stamp::rfc3339(&mut cursor)?), false),
         b'0'..=b'9' => return None,
         _ if line.get(8) == Some(&b'-') => (Some(with_weekday(&mut cursor)?), true),
         _ => (Some(stamp::month_day_time(&mut cursor)?), true),
     };
+    after_stamp(cursor, stamp, is_distinctive, context)
+}
+
+#[inline(always)]
+pub(super) fn after_stamp<'a>(
+    mut cursor: Cursor<'a>,
+    stamp: Option<Stamp>,
+    is_distinctive: bool,
+    context: &mut Context<'a>,
+) -> Option<Opened<'a>> {
     cursor.expect(b" ")?;
     let origin = cursor.0;
     let first = cursor.word()?;
@@ -70,11 +81,4 @@ fn with_weekday(cursor: &mut Cursor) -> Option<Stamp> {
         cursor.expect(b" ").and(cursor.word())?;
     }
     Some(stamp)
-}
-
-/// `[  812.123456]`.
-fn since_boot(cursor: &mut Cursor) -> Option<()> {
-    cursor.expect(b"[")?;
-    cursor.spaces();
-    cursor.number().and(cursor.expect(b".")).and(cursor.digits::<6>()).and(cursor.expect(b"]"))
 }

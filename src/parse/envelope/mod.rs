@@ -1,8 +1,19 @@
 //! What collectors and transports put around an application's line. An envelope is one file and one row of the table.
 
+mod bracketed;
+mod compose;
 mod cri;
+mod detect;
+mod docker;
 mod journal;
+mod journal_json;
+mod kubectl;
 mod stamped;
+mod stern;
+mod supervisor;
+mod syslog;
+
+pub(super) use detect::detect;
 
 use super::Context;
 use super::stamp::Stamp;
@@ -10,14 +21,33 @@ use super::table::{FirstBytes, rows_of};
 use crate::api::Level;
 
 /// Tried in order, so the specific come before the general.
-pub const ENVELOPES: &[Envelope] = &[cri::CRI, journal::JOURNAL, stamped::STAMPED];
+pub const ENVELOPES: &[Envelope] = &[
+    cri::CRI,
+    journal::JOURNAL,
+    stamped::STAMPED,
+    docker::DOCKER,
+    journal_json::JOURNAL_JSON,
+    syslog::SYSLOG,
+    kubectl::KUBECTL,
+    bracketed::BRACKETED,
+    compose::COMPOSE,
+    stern::WITH_NAMESPACE,
+    stern::STERN,
+    stern::NODE,
+    supervisor::SUPERVISOR,
+];
+
+const BASE: Envelope = Envelope { name: "", first_bytes: &[], open: |_, _| None, proves_itself: None, samples: &[] };
 
 pub struct Envelope {
     /// Completes "klog inside …".
     pub name: &'static str,
     pub first_bytes: &'static [&'static [u8]],
     pub open: for<'a> fn(&'a [u8], &mut Context<'a>) -> Option<Opened<'a>>,
-    /// Lines with `{}` where the content goes.
+    /// For a prefix that other text can look like. It counts only where the file's profile has it, and only once in a
+    /// line. This tells whether a line's look is proof enough.
+    pub proves_itself: Option<fn(&[u8]) -> bool>,
+    /// Lines with `{}` where the content goes, or `{escaped}` where it goes as in a JSON string.
     pub samples: &'static [&'static str],
 }
 
@@ -54,8 +84,23 @@ static FIRST_BYTES: FirstBytes = {
     table
 };
 
-/// The outermost envelope of `line`, with its row.
+/// The rows that count in every file.
+const UNMISTAKABLE: u32 = {
+    let (mut rows, mut row) = (0, 0);
+    while row < ENVELOPES.len() {
+        rows |= (ENVELOPES[row].proves_itself.is_none() as u32) << row;
+        row += 1;
+    }
+    rows
+};
+
+/// The outermost envelope of `line`, with its row. `peeled` are those around it.
 #[inline]
-pub(super) fn open<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<(usize, Opened<'a>)> {
-    FIRST_BYTES.rows(line).find_map(|row| Some((row, context.attempt(|context| (ENVELOPES[row].open)(line, context))?)))
+pub(super) fn open<'a>(line: &'a [u8], peeled: EnvelopeSet, context: &mut Context<'a>) -> Option<(usize, Opened<'a>)> {
+    let rows = FIRST_BYTES.set(line) & (UNMISTAKABLE | context.grammar.profile.prefixes.0 & !peeled.0);
+    // The user's own format may begin with what looks like an envelope.
+    if rows == 0 || context.grammar.custom_formats.iter().any(|format| format.is_match(line)) {
+        return None;
+    }
+    rows_of(rows).find_map(|row| Some((row, context.attempt(|context| (ENVELOPES[row].open)(line, context))?)))
 }

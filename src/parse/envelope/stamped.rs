@@ -1,6 +1,6 @@
 //! A bare RFC 3339 prefix, from `kubectl logs --timestamps`, must-gather and CI systems.
 
-use super::{Envelope, Opened};
+use super::{BASE, Envelope, Opened};
 use crate::parse::cursor::Cursor;
 use crate::parse::table::DIGITS;
 use crate::parse::{Context, level, stamp};
@@ -10,6 +10,7 @@ pub const STAMPED: Envelope = Envelope {
     first_bytes: &[DIGITS],
     open,
     samples: &["2024-03-09T14:05:07.123456789Z {}", "2024-03-09T15:05:07.1234567+01:00 {}"],
+    ..BASE
 };
 
 fn open<'a>(line: &'a [u8], _: &mut Context<'a>) -> Option<Opened<'a>> {

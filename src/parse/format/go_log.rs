@@ -31,6 +31,9 @@ fn read<'a>(line: &'a [u8], _: &mut Context<'a>) -> Option<Header<'a>> {
     (cursor.0.get(4) == Some(&b'/')).then_some(())?;
     let stamp = stamp::date_time(&mut cursor)?;
     (cursor.skip(b" ") || cursor.0.is_empty()).then_some(())?;
+    // HashiCorp's programs and others write a level of their own next, which the general reader finds.
+    let next = Cursor(cursor.0.strip_prefix(b"[").unwrap_or(cursor.0)).any(|byte| byte.is_ascii_uppercase());
+    (level != Level::None || level::from_word(next).is_none()).then_some(())?;
     let caller = go_caller(&mut cursor).unwrap_or_default();
     Some(Header { stamp: Some(stamp), level, caller, message: cursor.0, ..Header::default() })
 }

@@ -1,31 +1,68 @@
 //! What applications write. A format is one file and one row of the table.
 
+mod access;
+mod apache;
 mod capnslog;
+mod coredns;
 mod crash;
+mod custom;
+mod dmesg;
+mod dotnet;
+mod envoy;
+mod general;
+mod github;
 mod go_log;
+mod haproxy;
+mod java;
 mod json;
 mod klog;
 mod logfmt;
+mod logrus;
+mod nginx;
+mod postgres;
+mod python;
+mod redis;
+mod rust;
 mod zap;
 
 use super::Context;
 use super::stamp::Stamp;
-use super::table::FirstBytes;
+use super::table::{FirstBytes, rows_of};
 use crate::api::Level;
 
 /// Tried in order, so the specific come before the general. Row 0 is for lines that no other reads.
-pub const FORMATS: &[Format] =
-    &[TEXT, klog::KLOG, json::JSON, logfmt::LOGFMT, crash::CRASH, zap::ZAP, capnslog::CAPNSLOG, go_log::GO_LOG];
+pub const FORMATS: &[Format] = &[
+    TEXT,
+    custom::CUSTOM,
+    klog::KLOG,
+    json::JSON,
+    logfmt::LOGFMT,
+    crash::CRASH,
+    zap::ZAP,
+    capnslog::CAPNSLOG,
+    nginx::NGINX,
+    haproxy::HAPROXY,
+    access::ACCESS,
+    envoy::ENVOY,
+    apache::APACHE,
+    coredns::COREDNS,
+    dmesg::DMESG,
+    github::GITHUB,
+    go_log::GO_LOG,
+    logrus::LOGRUS,
+    dotnet::DOTNET,
+    redis::REDIS,
+    rust::RUST,
+    python::PYTHON,
+    postgres::POSTGRES,
+    java::JAVA,
+    general::GENERAL,
+    general::LEVEL_ONLY,
+];
+const CUSTOM_ROW: usize = 1;
 
-const TEXT: Format = Format {
-    name: "text",
-    first_bytes: &[],
-    read: |_, _| None,
-    free_lines: false,
-    keyed: false,
-    repeats_header: false,
-    samples: &[],
-};
+const TEXT: Format =
+    Format { name: "text", first_bytes: &[], read: |_, _| None, free_lines: false, keyed: false, samples: &[] };
 
 pub struct Format {
     /// The value of the `format` field.
@@ -36,8 +73,6 @@ pub struct Format {
     pub free_lines: bool,
     /// Whether it has keys or columns besides the message, which a row of the list shows after it.
     pub keyed: bool,
-    /// Whether each line of a stack trace may have a header of its own.
-    pub repeats_header: bool,
     pub samples: &'static [Sample],
 }
 
@@ -77,8 +112,18 @@ pub enum Claim {
     Likely,
     /// Only if it goes on with no record, and is not indented.
     Weak,
+    /// As `Likely`, but each line of a stack trace may have this header.
+    Repeatable,
+    /// As `Repeatable`, and so may any line with the very time of a record that has a stack trace.
+    Repeated,
     /// It goes on with its process's latest record.
     Sequel,
+}
+
+impl Claim {
+    pub(super) fn may_repeat(self) -> bool {
+        matches!(self, Self::Repeatable | Self::Repeated | Self::Sequel)
+    }
 }
 
 impl<'a> Header<'a> {
@@ -129,7 +174,7 @@ static FIRST_BYTES: FirstBytes = {
 /// The header of `line`, with its format's row.
 #[inline]
 pub(super) fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<(u8, Header<'a>)> {
-    FIRST_BYTES
-        .rows(line)
+    let has_custom = !context.grammar.custom_formats.is_empty() && !line.is_empty();
+    rows_of(FIRST_BYTES.set(line) | u32::from(has_custom) << CUSTOM_ROW)
         .find_map(|row| Some((row as u8, context.attempt(|context| (FORMATS[row].read)(line, context))?)))
 }

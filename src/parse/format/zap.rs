@@ -1,6 +1,6 @@
 //! zap's console layout. Tabs part the time, level, logger, caller, message and a JSON object.
 
-use super::{Format, Header, TEXT, is_source_place, sample};
+use super::{Format, Header, is_source_place, sample};
 use crate::api::Level::{Debug, Error, Info, Warn};
 use crate::parse::cursor::{Cursor, find};
 use crate::parse::json::Members;
@@ -20,7 +20,6 @@ pub const ZAP: Format = Format {
         sample("1.709993107123e+09\tLEVEL(-2)\tscanning", Debug, "scanning"),
         sample("2024-03-09T14:05:07.123Z        INFO        shelf        ready        {\"n\": 3}", Info, "ready"),
     ],
-    ..TEXT
 };
 
 /// What the journal makes of a tab.

@@ -1,8 +1,9 @@
 //! Decides which record a line with no header of its own belongs to.
 
 use super::{Ending, JOIN_DISTANCE, Open, Peeled, Reader};
-use crate::parse::continuation::{Look, invites_more, look_of};
-use crate::parse::format::FORMATS;
+use crate::api::Level;
+use crate::parse::continuation::{Look, invites_more, is_exception, look_of, speaks_of_failure};
+use crate::parse::format::{Claim, FORMATS};
 use crate::parse::layers::{Layers, margin_of};
 use crate::parse::lines::NeedsMore;
 use crate::parse::stamp::{SECOND, Stamp};
@@ -24,6 +25,12 @@ impl<'a> Reader<'a> {
         {
             return Ok(Some((current, body)));
         }
+        if let Some(found) = self.record_with_header_of(peeled).filter(|(open, _)| has_room(open)) {
+            return Ok(Some(found));
+        }
+        if layers.margin == 0 && peeled.header.is_some_and(|(_, header)| header.claim != Claim::Weak) {
+            return Ok(None);
+        }
         let open = if current.lane == layers.lane { Some(&current) } else { self.other_lanes.get(&layers.lane) };
         let Some(mut open) = open.copied().filter(|open| open.is_near(number) && has_room(open)) else {
             return Ok(None);
@@ -31,15 +38,21 @@ impl<'a> Reader<'a> {
         let Some(body) = open.without_margin(layers.content) else { return Ok(None) };
         let format = self.records[open.record as usize].format;
         let is_indented = matches!(body.first(), Some(b' ' | b'\t'));
-        if let Some((own_format, _)) = peeled.header {
-            let is_nested = open.in_block || (own_format == format && FORMATS[usize::from(format)].name == "crash");
-            return Ok((is_indented && is_nested).then_some((open, body)));
+        let is_crash = |format: u8| FORMATS[usize::from(format)].name == "crash";
+        if let Some((own_format, header)) = peeled.header.filter(|(_, header)| header.claim != Claim::Weak) {
+            let is_nested = open.in_block || (own_format == format && is_crash(format));
+            if is_nested || !is_indented || header.claim == Claim::Sure || own_format == format {
+                return Ok((is_indented && is_nested).then_some((open, body)));
+            }
         }
         let look = look_of(body.trim_ascii_start());
         let takes_text = open.in_block || FORMATS[usize::from(format)].free_lines;
         let is_close = open.is_same_write(layers.stamp) && layers.content.starts_with(open.margin);
         let joins = match look {
             _ if open.last_piece.is_none() && format == 0 && open.tail.len() == margin_of(open.tail) => false,
+            Look::Trace if peeled.header.is_some_and(|(own_format, _)| is_crash(own_format)) => {
+                is_close && self.logs_exception(&open)
+            }
             Look::Trace => true,
             Look::Blank => open.in_block || self.goes_on_after_blank(&open)?,
             _ if is_indented => (takes_text || open.has_trace) && is_close,
@@ -56,6 +69,21 @@ impl<'a> Reader<'a> {
         Ok(joins.then_some((open, body)))
     }
 
+    /// Whether a Python traceback after this record was logged with it, as against ending the program.
+    fn logs_exception(&self, open: &Open<'a>) -> bool {
+        let record = &self.records[open.record as usize];
+        let format = &FORMATS[usize::from(record.format)];
+        if open.has_trace {
+            // The sentences that chain exceptions.
+            return invites_more(open.tail);
+        }
+        let is_logger = record.format != 0 && (format.free_lines || !format.keyed);
+        is_logger
+            && (record.header.level >= Level::Error
+                || invites_more(open.tail)
+                || speaks_of_failure(record.header.message))
+    }
+
     /// Blank lines separate goroutines and chained exceptions, but end any other message.
     fn goes_on_after_blank(&mut self, open: &Open<'a>) -> Result<bool, NeedsMore> {
         const MOST_BLANK_LINES: usize = 3;
@@ -68,7 +96,12 @@ impl<'a> Reader<'a> {
             let Some(body) = open.without_margin(layers.content) else { break };
             match look_of(body.trim_ascii_start()) {
                 Look::Blank if blank_lines < MOST_BLANK_LINES => blank_lines += 1,
-                look => return Ok(look == Look::Trace && layers.header(&mut self.context).is_none()),
+                look => {
+                    // Spring and Node put a blank line before the exception.
+                    let format = &FORMATS[usize::from(self.records[open.record as usize].format)];
+                    let is_thrown = matches!(format.name, "java" | "crash") && is_exception(body);
+                    return Ok((look == Look::Trace || is_thrown) && !layers.has_firm_header(&mut self.context));
+                }
             }
         }
         Ok(false)
@@ -88,7 +121,7 @@ impl<'a> Reader<'a> {
             };
             let layers = Layers::of(line.text, &mut self.context);
             let look = look_of(layers.body());
-            if look == Look::Trace || layers.header(&mut self.context).is_some() {
+            if look == Look::Trace || layers.has_firm_header(&mut self.context) {
                 return Ok(true);
             }
             if look == Look::Foreign || (after_blank && look != Look::Blank) || !open.is_near(line.extent.first_line) {

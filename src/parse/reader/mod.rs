@@ -2,11 +2,12 @@
 
 mod belonging;
 mod partial;
+mod repeated;
 
 use bumpalo::Bump;
 
 use super::continuation::{Look, look_of};
-use super::format::Header;
+use super::format::{Claim, Header};
 use super::layers::Layers;
 use super::lines::{Extent, Line, Lines, NeedsMore};
 use super::record::Piece;
@@ -70,8 +71,10 @@ struct Reader<'a> {
 struct Open<'a> {
     record: u32,
     lane: u64,
+    /// Where it is kept while other processes of its lane write; else 0.
+    process: u64,
     margin: &'a [u8],
-    /// Its latest line: the text, number and envelope's stamp.
+    /// Its latest line: the text (of the latest that has any), number and envelope's stamp.
     tail: &'a [u8],
     last_line: u32,
     stamp: Option<Stamp>,
@@ -108,7 +111,8 @@ impl<'a> Reader<'a> {
             self.joined_ahead.sort_unstable_by(|a, b| b.cmp(a));
         }
         peeled.header = peeled.layers.header(&mut self.context);
-        let is_plainly_new = peeled.header.is_some() && peeled.layers.margin == 0;
+        let is_plainly_new = peeled.layers.margin == 0
+            && matches!(peeled.header, Some((_, Header { claim: Claim::Sure | Claim::Likely, .. })));
         let is_tagged_new = self.lines.tagged(&line).is_some_and(|tagged| tagged[0] == extract::START);
         if is_plainly_new || is_tagged_new || !self.try_to_continue(&peeled)? {
             self.start_record(&peeled);
@@ -129,6 +133,7 @@ impl<'a> Reader<'a> {
         self.make_current(Open {
             record: self.records.len() as u32,
             lane: layers.lane,
+            process: repeated::process_key(layers.lane, &header),
             margin: if format == 0 && !is_quoted(margin) { b"" } else { margin },
             tail: layers.content,
             last_line: line.extent.last_line,
@@ -136,7 +141,8 @@ impl<'a> Reader<'a> {
             last_piece: None,
             hanging_indent: layers.hanging_indent,
             in_block: layers.content.ends_with(b"=<"),
-            has_trace: format == 0 && look_of(layers.body()) == Look::Trace,
+            has_trace: (format == 0 || !matches!(header.claim, Claim::Sure | Claim::Likely))
+                && look_of(if format == 0 { layers.body() } else { header.message }) == Look::Trace,
             vouched: tagged.is_some(),
         });
         self.records.push(Record {
@@ -155,6 +161,14 @@ impl<'a> Reader<'a> {
 
     #[inline(always)]
     fn make_current(&mut self, open: Open<'a>) {
+        if let Some(previous) = self.current.as_ref().filter(|previous| previous.process != open.process) {
+            if previous.process != 0 {
+                self.other_lanes.insert(previous.process, *previous);
+            }
+            if open.process != 0 {
+                self.other_lanes.remove(&open.process);
+            }
+        }
         if let Some(previous) = self.current.as_ref().filter(|previous| previous.lane != open.lane) {
             self.other_lanes.insert(previous.lane, *previous);
             self.other_lanes.remove(&open.lane);
@@ -180,7 +194,9 @@ impl<'a> Reader<'a> {
         let Some((mut open, body)) = self.record_continued_by(peeled)? else { return Ok(false) };
         open.in_block = body.ends_with(b"=<") || (open.in_block && !is_block_end(body));
         open.stamp = peeled.layers.stamp.or(open.stamp);
-        open.tail = body;
+        if !body.is_empty() {
+            open.tail = body;
+        }
         self.make_current(open);
         self.append(peeled.line.extent, Some((peeled.line.text, body)));
         peeled.later_extents.iter().for_each(|&extent| self.append(extent, None));

@@ -1,0 +1,19 @@
+//! A stamp in brackets that a CI system put before another program's own header.
+
+use super::{BASE, Envelope, Opened};
+use crate::parse::cursor::Cursor;
+use crate::parse::{Context, stamp};
+
+pub const BRACKETED: Envelope = Envelope { name: "timestamps in brackets", first_bytes: &[b"["], open, ..BASE };
+
+fn open<'a>(line: &'a [u8], _: &mut Context<'a>) -> Option<Opened<'a>> {
+    let mut cursor = Cursor(&line[1..]);
+    let stamp = stamp::date_time(&mut cursor)?;
+    cursor.expect(b"] ")?;
+    let has_header = match cursor.0 {
+        [b'{', b'"', ..] => true,
+        [b'I' | b'W' | b'E' | b'F', date @ ..] => Cursor(date).digits::<4>().is_some(),
+        content => content.starts_with(b"time=") || stamp::date_time(&mut Cursor(content)).is_some(),
+    };
+    has_header.then_some(Opened { content: cursor.0, stamp: Some(stamp), ..Opened::default() })
+}

@@ -1,0 +1,42 @@
+//! Decides which of the prefixes that look like any text a file really has.
+
+use super::{ENVELOPES, EnvelopeSet, stern};
+use crate::parse::format::Claim;
+use crate::parse::layers::Layers;
+use crate::parse::lines::Lines;
+use crate::parse::{Context, Ending};
+
+const MOST_LINES: usize = 2000;
+
+/// A prefix must fit a good share of the lines of `head`, and something must show that
+/// it is one: a header behind it, its own look, or stern's notice.
+pub fn detect<'a>(head: &'a [u8], context: &mut Context<'a>) -> EnvelopeSet {
+    let mut reader = Lines::new(head, Ending::File);
+    let lines: Vec<&[u8]> = std::iter::from_fn(|| Some(reader.next(context).ok()??.text)).take(MOST_LINES).collect();
+    let bodies: Vec<&[u8]> =
+        lines.iter().map(|line| Layers::of(line, context).body()).filter(|body| !body.is_empty()).collect();
+    let notices: Vec<&[u8]> = bodies.iter().copied().filter(|body| body.starts_with(b"+ ")).take(50).collect();
+    let mut best = (0, EnvelopeSet::default());
+    for (row, envelope) in ENVELOPES.iter().enumerate() {
+        let Some(proves_itself) = envelope.proves_itself else { continue };
+        let (mut fitting, mut proven) = (0, 0);
+        for &body in bodies.iter().filter(|body| envelope.first_bytes.iter().any(|bytes| bytes.contains(&body[0]))) {
+            let Some(opened) = (envelope.open)(body, context) else { continue };
+            let (prefix, inside) = (&body[..body.len() - opened.content.len()], Layers::of(opened.content, context));
+            // `[main] INFO text` is one layout, not a prefix before another.
+            let is_own_layout = Layers::of(body, context).header(context).is_some();
+            let is_proven = proves_itself(body)
+                || notices.iter().any(|notice| stern::announces(notice, prefix))
+                || inside.is_enveloped()
+                || inside.header(context).is_some_and(|(_, header)| {
+                    header.stamp.is_some() || (header.claim != Claim::Weak && !is_own_layout)
+                });
+            fitting += 1;
+            proven += usize::from(is_proven);
+        }
+        if fitting * 3 >= bodies.len() && proven * 20 >= fitting && proven > best.0 {
+            best = (proven, EnvelopeSet(1 << row));
+        }
+    }
+    best.1
+}

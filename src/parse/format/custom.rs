@@ -1,0 +1,29 @@
+//! The user's own layouts: regexes with named groups, which match from the start of a line.
+
+use super::{Claim, Format, Header, TEXT};
+use crate::parse::{Context, Fidelity, level, spelling};
+
+pub const CUSTOM: Format = Format { name: "custom", read, free_lines: true, ..TEXT };
+
+fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
+    let mut formats = context.grammar.custom_formats.iter();
+    let (regex, groups) = formats.find_map(|regex| Some((regex, regex.captures(line)?)))?;
+    let rest = line[groups.get(0)?.end()..].trim_ascii_start();
+    let message = if rest.is_empty() { line } else { rest };
+    let mut header = Header { message, claim: Claim::Repeatable, ..Header::default() };
+    for (name, group) in regex.capture_names().zip(groups.iter()) {
+        let Some((name, value)) = name.zip(group.map(|group| group.as_bytes())) else { continue };
+        match name {
+            "time" => header.stamp = spelling::whole_stamp(value.trim_ascii()),
+            "level" => header.level = level::from_value(value.trim_ascii()).unwrap_or_default(),
+            "caller" => header.caller = value,
+            "message" => header.message = value,
+            _ => {
+                // The name does not stand in the text, so searches may not skip blocks that lack it.
+                context.fidelity = Fidelity::Rewritten;
+                context.own(name.as_bytes(), value);
+            }
+        }
+    }
+    Some(header)
+}

@@ -1,0 +1,240 @@
+//! Finds a timestamp and a level near the start of a line, in either order, in a layout that nobody declared.
+
+use super::cursor::Cursor;
+use super::stamp::Stamp;
+use super::{Context, level, spelling};
+use crate::api::Level;
+
+const MOST_COLUMNS: usize = 7;
+const LONGEST_COLUMN: usize = 120;
+
+#[derive(Clone, Copy, Default)]
+pub struct Prelude<'a> {
+    pub stamp: Option<Stamp>,
+    pub level: Level,
+    /// The other columns before the last of those two: in brackets, a number, and a word.
+    pub thread: &'a [u8],
+    pub pid: &'a [u8],
+    pub name: &'a [u8],
+    /// What follows the header.
+    pub rest: &'a [u8],
+}
+
+/// How a level word was written, which tells it from the same word in prose.
+#[derive(Clone, Copy, PartialEq)]
+enum Emphasis {
+    /// In capitals or in brackets.
+    Strong,
+    /// Before a colon, a bar or padding.
+    Set,
+    Bare,
+}
+
+impl<'a> Prelude<'a> {
+    pub fn of(line: &'a [u8], is_stamped: bool) -> Option<Self> {
+        let (mut cursor, mut read, mut found) = (Cursor(line), Self::default(), None);
+        let (mut words, mut plain_words, mut others, mut is_open) = (0, 0, 0, false);
+        for _ in 0..MOST_COLUMNS {
+            let has_time = is_stamped || read.stamp.is_some();
+            let is_sure = if let Some(stamp) = read.stamp.is_none().then(|| stamp(&mut cursor, &mut is_open)).flatten()
+            {
+                read.stamp = Some(stamp);
+                let is_sure = words == 0 || read.level != Level::None;
+                others = 0;
+                is_sure
+            } else if let Some((level, emphasis, after)) = (read.level == Level::None)
+                .then(|| level_word(cursor).or_else(|| level_letter(cursor).filter(|_| has_time && words == 0)))
+                .flatten()
+            {
+                let is_sure = match emphasis {
+                    Emphasis::Strong => has_time || words == 0,
+                    Emphasis::Set => has_time && plain_words == 0,
+                    Emphasis::Bare => has_time && words == 0 && reads_as_level(level, after),
+                };
+                // A weak word counts after all if a stamp comes next.
+                if !is_sure && (has_time || others > 0) {
+                    break;
+                }
+                (read.level, cursor) = (level, after);
+                is_sure
+            } else {
+                let Some(column) = column(&mut cursor) else { break };
+                others += 1;
+                match column {
+                    Column::Bracketed(text) | Column::Word(text) if text.iter().all(u8::is_ascii_digit) => {
+                        read.pid = text
+                    }
+                    Column::Bracketed(text) => read.thread = text,
+                    Column::Word(text) => {
+                        words += 1;
+                        plain_words += if text[1..].iter().all(u8::is_ascii_lowercase) {
+                            1 + usize::from(text[0] < b'a')
+                        } else {
+                            0
+                        };
+                        read.name = text;
+                    }
+                }
+                let is_after_level = read.level != Level::None && (plain_words > 0 || words > 1 || found.is_none());
+                if plain_words > 1 || words > 3 || is_after_level {
+                    break;
+                }
+                let (Column::Bracketed(text) | Column::Word(text)) = column;
+                let suffix = level_suffix(text)
+                    .filter(|_| read.stamp.is_some() && (cursor.peek() == Some(b':') || read.thread == text));
+                suffix.inspect(|level| read.level = *level).is_some()
+            };
+            if is_sure {
+                found = Some(Self { rest: cursor.0, ..read });
+                if read.stamp.is_some() && read.level != Level::None {
+                    break;
+                }
+            }
+            skip_gap(&mut cursor);
+        }
+        let mut found = found?;
+        let mut cursor = Cursor(found.rest);
+        if is_open {
+            // `[2024-03-09 14:05:07,123: INFO/MainProcess] text`
+            cursor.until(b']').filter(|inside| inside.len() < LONGEST_COLUMN)?;
+        }
+        skip_separator(&mut cursor);
+        found.rest = cursor.0;
+        Some(found)
+    }
+
+    pub fn add_fields(&self, context: &mut Context<'a>) {
+        context.common("thread", self.thread);
+        context.common("pid", self.pid);
+    }
+}
+
+fn stamp(cursor: &mut Cursor, is_open: &mut bool) -> Option<Stamp> {
+    let mut ahead = *cursor;
+    let is_bracketed = ahead.skip(b"[");
+    let stamp = spelling::any_stamp(&mut ahead).or_else(|| {
+        // A bare number is a time only with a fraction, or before a level.
+        let start = ahead.0;
+        let stamp = spelling::epoch(&mut ahead)?;
+        let mut next = ahead;
+        next.skip(b"]");
+        skip_gap(&mut next);
+        (start.get(10) == Some(&b'.') || level_word(next).is_some()).then_some(stamp)
+    })?;
+    if is_bracketed {
+        *is_open = !ahead.skip(b"]");
+    }
+    // Ruby: `[2024-03-09T14:05:07.123456 #77]`.
+    if *is_open && ahead.skip(b" #") {
+        ahead.number();
+        *is_open = !ahead.skip(b"]");
+    }
+    ahead.peek().is_none_or(|next| b" \t:|,[-;".contains(&next)).then(|| *cursor = ahead)?;
+    Some(stamp)
+}
+
+fn level_word(mut cursor: Cursor) -> Option<(Level, Emphasis, Cursor)> {
+    let closer = match cursor.peek()? {
+        b'[' => b']',
+        b'<' => b'>',
+        b'(' => b')',
+        _ => 0,
+    };
+    if closer != 0 {
+        cursor.take(1);
+        cursor.spaces();
+        let word = cursor.any(|byte| byte.is_ascii_alphabetic());
+        cursor.spaces();
+        cursor.expect(&[closer])?;
+        let level =
+            if let (&[letter], b']') = (word, closer) { level::from_letter(letter) } else { level::from_word(word) };
+        return Some((level?, Emphasis::Strong, cursor));
+    }
+    let is_keyed = cursor.skip(b"level=");
+    let word = cursor.any(|byte| byte.is_ascii_alphabetic());
+    let level = level::from_word(word)?;
+    let emphasis = match cursor.0 {
+        [b'!' | b'/' | b',' | b'[' | b']' | b' ' | b'\t' | b':' | b'|', ..] | [] if is_keyed || word[1] < b'a' => {
+            Emphasis::Strong
+        }
+        [b':', b' ' | b'\t', ..]
+        | [b'|' | b'\t', ..]
+        | [b' ', b' ' | b'|' | b'[' | b':', ..]
+        | [b' ', b'-', b' ', ..] => Emphasis::Set,
+        [b' ', ..] => Emphasis::Bare,
+        _ => return None,
+    };
+    cursor.skip(b"!");
+    Some((level, emphasis, cursor))
+}
+
+/// `I  NETWORK`, `W/Shelf`, `E Shelf:` or `I!`: more than a sentence that starts with "I".
+fn level_letter(mut cursor: Cursor) -> Option<(Level, Emphasis, Cursor)> {
+    let level = level::from_letter(cursor.take(1)?[0])?;
+    let is_marked = cursor.skip(b"!") || cursor.skip(b"/") || cursor.skip(b"  ") || {
+        cursor.expect(b" ")?;
+        let next = { cursor }.word()?;
+        next.ends_with(b":") || (next.len() > 2 && next.iter().all(|byte| byte.is_ascii_uppercase() || *byte == b'_'))
+    };
+    is_marked.then_some((level, Emphasis::Strong, cursor))
+}
+
+/// `production.ERROR` or `Server thread/INFO`.
+fn level_suffix(column: &[u8]) -> Option<Level> {
+    let (name, word) = column.split_at(column.iter().rposition(|byte| !byte.is_ascii_uppercase())? + 1);
+    matches!(name, [_, .., b'.' | b'/']).then(|| level::from_word(word))?
+}
+
+/// "error rate is fine" is prose, but no sentence starts with "info" or "warn".
+fn reads_as_level(level: Level, after: Cursor) -> bool {
+    let next = Cursor(after.0.trim_ascii_start()).word().unwrap_or_default();
+    let is_plain_word = next.iter().all(|byte| byte.is_ascii_lowercase() || b",'".contains(byte));
+    matches!(level, Level::Info | Level::Debug | Level::Warn) || !(is_plain_word || next[0].is_ascii_digit())
+}
+
+#[derive(Clone, Copy)]
+pub enum Column<'a> {
+    Bracketed(&'a [u8]),
+    Word(&'a [u8]),
+}
+
+/// A thread, a logger or an id. A final colon is left to come next.
+pub fn column<'a>(cursor: &mut Cursor<'a>) -> Option<Column<'a>> {
+    let near = &cursor.0[..cursor.0.len().min(LONGEST_COLUMN)];
+    let closer = match *near.first()? {
+        b'[' => b']',
+        b'(' => b')',
+        b'{' => b'}',
+        first if first.is_ascii_alphanumeric() || b"_#<".contains(&first) => {
+            let word = Cursor(near).any(|byte| !matches!(byte, b' ' | b'\t' | b'|' | b'"' | b'=' | b','));
+            (!matches!(near.get(word.len()), Some(b'"' | b'='))).then_some(())?;
+            return cursor.take(word.strip_suffix(b":").unwrap_or(word).len()).map(Column::Word);
+        }
+        _ => return None,
+    };
+    let mut depth = 0;
+    let end = near.iter().position(|&byte| {
+        depth += i32::from(byte == near[0]) - i32::from(byte == closer);
+        depth == 0
+    })?;
+    cursor.take(end + 1).map(|text| Column::Bracketed(text[1..end].trim_ascii()))
+}
+
+fn skip_gap(cursor: &mut Cursor) {
+    for _ in 0..3 {
+        skip_separator(cursor);
+    }
+}
+
+/// Padding, and at most one mark that parts columns.
+pub fn skip_separator(cursor: &mut Cursor) {
+    let is_padding = |byte| byte == b' ' || byte == b'\t';
+    let is_attached = cursor.any(is_padding).is_empty();
+    match cursor.0 {
+        [b'-', b'-', b' ', b':', b' ', rest @ ..] | [b'-' | b':', b'-', b' ', rest @ ..] => cursor.0 = rest,
+        [b'-' | b':' | b'|', b' ' | b'\t', rest @ ..] | [b'|', rest @ ..] => cursor.0 = rest,
+        [b':' | b',' | b';', rest @ ..] if is_attached => cursor.0 = rest,
+        _ => return,
+    }
+    cursor.any(is_padding);
+}

@@ -1,0 +1,279 @@
+//! Each format and envelope reads its own samples and no others, and gives the fields that it has.
+
+mod common;
+
+use bumpalo::Bump;
+use common::{Log, enveloped};
+use logpane::api::*;
+use logpane::parse::envelope::ENVELOPES;
+use logpane::parse::format::FORMATS;
+use logpane::parse::{self, Ending, Grammar};
+use logpane::query::equals;
+
+/// The format, level, message and envelopes of the last record, and whether it has a time.
+fn read_last(text: &str) -> (&'static str, Level, String, Vec<&'static str>, bool) {
+    let (grammar, arena) = (Grammar::default().fitted_to(text.as_bytes()), Bump::new());
+    let parsed = parse::read(text.as_bytes(), Ending::File, &grammar, &arena);
+    let record = parsed.records.last().unwrap();
+    let message = String::from_utf8_lossy(parsed.message(record)).into_owned();
+    let envelopes = record.envelopes.names().collect();
+    (record.format_name(), record.header.level, message, envelopes, record.header.stamp.is_some())
+}
+
+#[test]
+fn each_sample_is_read_by_its_own_format_alone() {
+    for format in FORMATS {
+        for sample in format.samples {
+            let (name, level, message, envelopes, has_time) = read_last(sample.line);
+            assert_eq!((name, level, &*message, envelopes), (format.name, sample.level, sample.message, vec![]));
+            let writes_time = ["05:07", "1709993107", "709993107123e"].iter().any(|time| sample.line.contains(time));
+            assert_eq!(has_time, writes_time, "{}", sample.line);
+        }
+    }
+}
+
+#[test]
+fn each_sample_is_read_inside_each_envelope() {
+    // A prefix that looks like any text needs a line that proves it.
+    let first = r#"{"level":"info","ts":1709993107.1,"msg":"started"}"#;
+    for (envelope, wrapper) in ENVELOPES.iter().flat_map(|row| row.samples.iter().map(move |sample| (row, sample))) {
+        for (format, sample) in FORMATS.iter().flat_map(|row| row.samples.iter().map(move |sample| (row, sample))) {
+            let text = format!("{}\n{}", enveloped(wrapper, first), enveloped(wrapper, sample.line));
+            let (name, level, message, envelopes, _) = read_last(&text);
+            assert_eq!((name, &*message), (format.name, sample.message), "{text}");
+            assert!(level == sample.level || (sample.level, envelope.name) == (Level::None, "syslog"), "{text}");
+            assert!(envelopes.contains(&envelope.name), "{text}");
+        }
+    }
+}
+
+#[test]
+fn every_field_of_every_sample_can_be_queried() {
+    let formats = FORMATS.iter().flat_map(|format| format.samples).map(|sample| sample.line.to_owned());
+    let wrappers = ENVELOPES.iter().flat_map(|envelope| envelope.samples);
+    for line in formats.chain(wrappers.map(|wrapper| enveloped(wrapper, "I0309 14:05:07.123456 1 a.go:1] ready"))) {
+        let log = Log::of(&line);
+        let record = log.records("").remove(0);
+        let terms =
+            record.fields.iter().flat_map(|(name, value)| [equals(name, value), equals(name, "x").replace("=x", ":*")]);
+        let query = terms.chain([logpane::query::quoted(&record.message)]).collect::<Vec<_>>().join(" ");
+        assert_eq!(log.count(&query), 1, "{line}\n{query}");
+    }
+}
+
+#[track_caller]
+fn assert_fields(line: &str, expected: &str) {
+    let record = Log::of(line).records("").pop().unwrap();
+    for (name, value) in expected.split(", ").map(|pair| pair.split_once('=').unwrap()) {
+        let found = if name == "time" { record.time.as_ref() } else { record.fields.get(name) };
+        assert_eq!(found.map_or("", String::as_str), value, "{name} of {line}");
+    }
+}
+
+fn sample(format: &str, at: usize) -> &'static str {
+    FORMATS.iter().find(|row| row.name == format).unwrap().samples[at].line
+}
+
+#[test]
+fn requests_have_the_shared_fields() {
+    for (line, expected) in [
+        (sample("access", 0), "method=GET, path=/bins, status=200, client=10.0.0.7, agent=pick/1, user=ana, referrer="),
+        (sample("access", 0), "time=2024-03-09T14:05:07.000000Z, latency="),
+        (sample("access", 2), "latency=0.012s, backend=depot-shelf-80, upstream=10.0.0.9:80, request_id=ab12"),
+        (sample("envoy", 0), "status=503, flags=UF, latency=12ms, agent=pick/1, upstream=10.0.0.9:80, client="),
+        (sample("envoy", 1), "latency=12ms, client=10.0.0.7:5123, backend=outbound|80||shelf, authority=shelf"),
+        (sample("haproxy", 0), "status=503, latency=13ms, path=/bins, client=10.0.0.7:5123, backend=bins/s1"),
+        (sample("coredns", 0), "qname=shelf.depot., qtype=A, rcode=NXDOMAIN, latency=0.000123s"),
+        (sample("apache", 0), "pid=31, client=10.0.0.7:5123, time=2024-03-09T14:05:07.123456Z"),
+        (
+            r#"2024/03/09 14:05:07 [error] 31#31: *9 refused, client: 10.0.0.7, server: shelf, request: "GET /bins?a=1 HTTP/1.1""#,
+            "client=10.0.0.7, method=GET, path=/bins, server=shelf, pid=31",
+        ),
+        (
+            r#"{"level":"Metadata","verb":"watch","requestURI":"/api/v1/bins?watch=1","sourceIPs":["10.0.0.7"],"userAgent":"pick/1","objectRef":{"namespace":"depot"},"responseStatus":{"code":200},"requestReceivedTimestamp":"2024-03-09T14:05:05.5Z","stageTimestamp":"2024-03-09T14:05:07Z"}"#,
+            "path=/api/v1/bins, status=200, latency=1500ms, client=10.0.0.7, agent=pick/1, namespace=depot, watch=true",
+        ),
+        (
+            r#"{"ts":1709993107.1,"msg":"done","request":{"method":"GET","uri":"/a"},"duration":2,"status":200}"#,
+            "latency=2s",
+        ),
+        (
+            r#"{"time":"2024-03-09T14:05:07Z","msg":"done","method":"GET","path":"/a","duration":1500}"#,
+            "latency=1500ns",
+        ),
+        (r#"{"level":30,"msg":"done","req":{"method":"GET","url":"/a?b"},"responseTime":7}"#, "latency=7ms, path=/a"),
+        ("at=info method=GET path=/a?b status=200 duration=3ms", "path=/a, latency=3ms, format=logfmt"),
+    ] {
+        assert_fields(line, expected);
+    }
+}
+
+#[test]
+fn keys_are_fields_as_written() {
+    for (line, expected) in [
+        (
+            r#"{"msg":"a","id":18446744073709551615,"n":1.50,"a":{"b":{"c":"\u00e9"}},"l":[1, 2]}"#,
+            "id=18446744073709551615, n=1.50, a.b.c=é",
+        ),
+        (
+            r#"{"timeUnixNano":"1709993107123456789","attributes":[{"key":"bin","value":{"intValue":"7"}}]}"#,
+            "attributes.bin=7, time=2024-03-09T14:05:07.123456Z",
+        ),
+        (
+            r#"{"ts":1709993107123.456,"msg":"a","v":0,"pod":{"name":"picker-0","namespace":"depot"}}"#,
+            "pod=picker-0, namespace=depot, time=2024-03-09T14:05:07.123456Z",
+        ),
+        (r#"{"level":"INFO","source":{"file":"/src/bin.go","line":9},"msg":"a"}"#, "caller=bin.go:9, .level=INFO"),
+        (sample("logfmt", 2), "req.id=7, a b=1"),
+        (sample("zap", 0), "bin=7, logger=shelf"),
+        (sample("zap", 2), "time=2024-03-09T14:05:07.123000Z"),
+        (sample("rust", 0), "n=3, logger=depot::shelf"),
+        (sample("logrus", 0), "bin=7, time="),
+        (sample("java", 1), "pid=77, thread=main, caller=c.d.Shelf, time=2024-03-09T14:05:07.123000Z"),
+        (sample("postgres", 1), "pid=77, duration=1.2ms, time=2024-03-09T14:05:07.000000Z"),
+        (
+            r#"<132>1 2024-03-09T14:05:07Z node-a shelfd 77 - [bin@1 note="a \] b"] low"#,
+            "host=node-a, unit=shelfd, pid=77, note=a ] b",
+        ),
+        ("[pod/picker-0/app] ready", "pod=picker-0, container=app"),
+        ("+ depot picker-0 › app\ndepot picker-0 app ready", "namespace=depot, pod=picker-0, container=app"),
+        ("picker-1  | ready", "container=picker-1"),
+    ] {
+        assert_fields(line, expected);
+    }
+}
+
+#[test]
+fn json_nests_to_a_limit_and_survives_damage() {
+    let deep = format!("{{\"msg\":\"deep\",\"a\":{}1{}}}", "{\"a\":".repeat(100_000), "}".repeat(100_000));
+    let record = Log::of(deep).records("").remove(0);
+    assert!(record.fields[&["a"; 16].join(".")].starts_with("{\"a\":"));
+    let cut = r#"{"level":"error","ts":1709993107.1,"msg":"no such"#;
+    assert_eq!(Log::of(format!("{cut}\n{{not json}}\n")).outline(), format!("1 error {cut}\n2 none {{not json}}\n"));
+}
+
+#[test]
+fn a_batch_of_open_telemetry_entries_is_one_record() {
+    let entry = |number, text| {
+        format!(
+            r#"{{"timeUnixNano":"0","observedTimeUnixNano":"1709993107000000000","severityNumber":{number},"body":{{"stringValue":"{text}"}}}}"#
+        )
+    };
+    let log = Log::of(format!(
+        r#"{{"resourceLogs":[{{"scopeLogs":[{{"logRecords":[{},{}]}}]}}]}}"#,
+        entry(9, "ready"),
+        entry(17, "jam")
+    ));
+    assert_eq!(log.outline(), "1 error ready⏎jam\n");
+    assert_eq!(log.summary().first.unwrap(), "2024-03-09T14:05:07.000000Z");
+}
+
+#[test]
+fn rows_show_the_other_keys_after_the_message() {
+    let log = Log::of(
+        [
+            r#"{"level":"warn","ts":1709993107.1,"caller":"bin.go:9","msg":"bin low","bin":{"id":7},"error":"no \"lid\""}"#,
+            "level=info msg=ready bins=3",
+            sample("zap", 0),
+            sample("access", 0),
+            r#"{"bins":3}"#,
+        ]
+        .join("\n"),
+    );
+    let rows: Vec<String> = log.rows().rows.into_iter().map(|row| row.message.text).collect();
+    let request = r#""GET /bins HTTP/1.1" 200 512  client=10.0.0.7 user=ana agent=pick/1"#;
+    assert_eq!(
+        rows,
+        [r#"bin low  bin.id=7 error="no "lid"""#, "ready  bins=3", "Restock failed  bin=7", request, r#"{"bins":3}"#]
+    );
+    assert_eq!(log.records("")[0].message, "bin low");
+    assert_eq!(log.lines(r#""no \"lid\"""#), [1]);
+}
+
+#[test]
+fn only_formats_that_define_escapes_are_unescaped() {
+    let log =
+        Log::of("2024-03-09 14:05:07 INFO C:\\new\\table\n{\"msg\":\"C:\\\\new\\ttable\"}\nlevel=info msg=C:\\new\n");
+    assert_eq!(log.outline(), "1 info C:\\new\\table\n2 none C:\\new\ttable\n3 info C:\\new\n");
+}
+
+#[test]
+fn each_line_is_read_for_what_it_is() {
+    let log = Log::of(["Starting up", sample("json", 0), sample("klog", 0), sample("json", 4), "bye"].join("\n"));
+    let formats: Vec<_> = log.records("").into_iter().map(|record| record.fields["format"].clone()).collect();
+    assert_eq!(formats, ["text", "json", "klog", "json", "text"]);
+}
+
+#[test]
+fn docker_joins_partial_lines_by_stream() {
+    let line = |log, stream| format!(r#"{{"log":"{log}","stream":"{stream}","time":"2024-03-09T14:05:07Z"}}"#);
+    let pieces = [
+        line(r#"{\"level\":\"warn\",\"msg\":\"bin"#, "stdout"),
+        line(r"C:\\n\n", "stderr"),
+        line(r#" low\",\"n\":7}\n"#, "stdout"),
+    ];
+    let log = Log::of(pieces.join("\n"));
+    assert_eq!(log.outline(), "1,3 warn bin low\n2 none C:\\n\n");
+    assert_eq!(log.lines("\"bin low\" n=7 stream=stdout"), [1]);
+}
+
+#[test]
+fn journal_json_takes_bytes_and_null_and_yields_to_the_inner_level() {
+    let line = |pid, message| {
+        format!(
+            r#"{{"PRIORITY":"6","_PID":"{pid}","__REALTIME_TIMESTAMP":"1709993107123456","_SYSTEMD_UNIT":"shelf.service","MESSAGE":{message}}}"#
+        )
+    };
+    let messages =
+        ["[104,27,91,49,109,105]", "null", r#""E0309 14:05:07.123456 1 a.go:1] jam\nstuck""#, r#"["a",[98]]"#];
+    let log = Log::of((0..).zip(messages).map(|(pid, message)| line(pid, message) + "\n").collect::<String>());
+    assert_eq!(log.outline(), "1 info hi\n2 info\n3 error jam⏎stuck\n4 info a⏎b\n");
+    assert_eq!(log.lines("hi unit=shelf.service"), [1]);
+}
+
+#[test]
+fn tables_and_threads_are_no_prefixes() {
+    for text in
+        ["name | size\nbolt | 7\nnut | 8\n", "re-run the job\nre-check the bins\n", "[kubeconfig] Writing a file\n"]
+    {
+        let messages: String = Log::of(text).records("").into_iter().map(|record| record.message + "\n").collect();
+        assert_eq!(messages, text);
+    }
+    assert_fields("[main] INFO com.depot.Shelf - ready", "format=java, thread=main, unit=");
+}
+
+fn layout(regex: &str) -> CustomFormat {
+    CustomFormat { name: "mine".into(), regex: regex.into() }
+}
+
+const MINE: &str = r"(?<time>\S+) <(?<level>\w)> (?<shelf>\w+) (?<message>.*)";
+
+#[test]
+fn a_users_format_comes_first_and_works_inside_envelopes() {
+    let line = "2024-03-09T15:05:07+01:00 <W> north bin low";
+    let log = Log::of(format!("{line}\n  more\n2024-03-09T14:05:08Z stdout F {line}\n"));
+    log.ask::<()>(Request::Configure(Settings { formats: vec![layout(MINE)], ..Settings::default() }));
+    assert_eq!(log.outline(), "1-2 warn bin low⏎  more\n3 warn bin low\n");
+    assert_eq!(log.lines("format=custom shelf=north shelf:* time=2024-03-09T14:05:07Z"), [1, 3]);
+}
+
+#[test]
+fn a_format_can_be_previewed_on_the_view_or_on_text() {
+    let log = Log::of("14:05:07 <E> north jam\n\nother\n");
+    let preview = |regex, text: Option<&str>| {
+        log.try_ask::<Vec<PreviewLine>>(Request::PreviewFormat { format: layout(regex), text: text.map(Into::into) })
+    };
+    let lines = preview(MINE, None).unwrap();
+    let expected = PreviewLine {
+        text: "14:05:07 <E> north jam".into(),
+        matched: true,
+        time: Some("14:05:07.000000".into()),
+        level: Level::Error,
+        message: "jam".into(),
+        fields: vec![("shelf".into(), "north".into())],
+    };
+    assert_eq!((&lines[0], lines.last().unwrap().matched), (&expected, false));
+    let lines = preview(MINE, Some("2024-03-09T15:05:07+01:00 <I> a b\nsoon <I> a b")).unwrap();
+    assert_eq!((lines[0].time.as_deref(), &lines[1].time), (Some("2024-03-09T14:05:07.000000Z"), &None));
+    assert!(preview("(", None).unwrap_err().message.contains("mine"));
+}
