@@ -8,7 +8,7 @@ use logpane::api::*;
 use logpane::parse::envelope::ENVELOPES;
 use logpane::parse::format::FORMATS;
 use logpane::parse::{self, Ending, Grammar};
-use logpane::query::equals;
+use logpane::query::{equals, exact_name, quoted};
 
 /// The format, level, message and envelopes of the last record, and whether it has a time.
 fn read_last(text: &str) -> (&'static str, Level, String, Vec<&'static str>, bool) {
@@ -54,9 +54,11 @@ fn every_field_of_every_sample_can_be_queried() {
     for line in formats.chain(wrappers.map(|wrapper| enveloped(wrapper, "I0309 14:05:07.123456 1 a.go:1] ready"))) {
         let log = Log::of(&line);
         let record = log.records("").remove(0);
-        let terms =
-            record.fields.iter().flat_map(|(name, value)| [equals(name, value), equals(name, "x").replace("=x", ":*")]);
-        let query = terms.chain([logpane::query::quoted(&record.message)]).collect::<Vec<_>>().join(" ");
+        let terms = record.fields.iter().flat_map(|(name, value)| {
+            let name = if name.contains(' ') { format!(".{}", quoted(name)) } else { name.clone() };
+            [equals(&name, value), format!("{}:*", exact_name(&name))]
+        });
+        let query = terms.chain([quoted(&record.message)]).collect::<Vec<_>>().join(" ");
         assert_eq!(log.count(&query), 1, "{line}\n{query}");
     }
 }

@@ -10,6 +10,7 @@ use common::{Log, MODIFIED};
 use fastrand::Rng;
 use logpane::api::*;
 use logpane::engine::{MemoryHost, Tuning};
+use logpane::parse::envelope::ENVELOPES;
 use logpane::parse::{self, Ending, Grammar};
 
 fn for_each_log(check: impl Fn(&mut Rng, &[u8])) {
@@ -59,6 +60,25 @@ fn every_line_belongs_to_exactly_one_record() {
 #[test]
 fn block_size_and_worker_count_change_nothing() {
     for_each_log(|random, bytes| assert_same(&in_small_pieces(random, bytes), &Log::of(bytes)));
+}
+
+#[test]
+fn lines_inside_json_read_the_same_in_any_blocks() {
+    let wrappers: Vec<&str> = ENVELOPES
+        .iter()
+        .flat_map(|envelope| envelope.samples)
+        .copied()
+        .filter(|sample| sample.starts_with('{'))
+        .collect();
+    for_each_log(|random, bytes| {
+        let wrapper = random.choice(&wrappers).unwrap();
+        let wrap = |line: &str| match random.u8(..10) {
+            0 => common::enveloped(&wrapper.replace("}\\n", "}"), line) + "\n",
+            _ => common::enveloped(wrapper, line) + "\n",
+        };
+        let text: String = String::from_utf8_lossy(bytes).lines().take(100).map(wrap).collect();
+        assert_same(&in_small_pieces(random, text.as_bytes()), &Log::of(&text));
+    });
 }
 
 fn refresh(log: &Log, previous: &mut BlobId, bytes: &[u8]) {

@@ -13,7 +13,7 @@ pub fn from_word(word: &[u8]) -> Option<Level> {
         b"debug" | b"debu" | b"dbg" | b"dbug" | b"fine" => Level::Debug,
         b"info" | b"inf" | b"information" | b"informational" | b"notice" => Level::Info,
         b"warn" | b"warning" | b"wrn" => Level::Warn,
-        b"error" | b"erro" | b"err" | b"eror" | b"severe" | b"dpanic" => Level::Error,
+        b"error" | b"erro" | b"err" | b"eror" | b"fail" | b"severe" | b"dpanic" => Level::Error,
         b"fatal" | b"fata" | b"ftl" | b"panic" | b"pani" | b"critical" | b"crit" | b"alert" | b"emerg" => Level::Fatal,
         b"emergency" => Level::Fatal,
         _ => return None,

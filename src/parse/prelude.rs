@@ -192,7 +192,7 @@ fn reads_as_level(level: Level, after: Cursor) -> bool {
     matches!(level, Level::Info | Level::Debug | Level::Warn) || !(is_plain_word || next[0].is_ascii_digit())
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Column<'a> {
     Bracketed(&'a [u8]),
     Word(&'a [u8]),

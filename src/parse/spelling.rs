@@ -151,8 +151,12 @@ fn clock_alone(cursor: &mut Cursor) -> Option<Stamp> {
 /// What stands between a date and its clock, then the clock.
 #[inline]
 fn at_clock(year: u32, month: u32, day: u32, cursor: &mut Cursor) -> Option<Stamp> {
-    (cursor.skip(b"T") || cursor.skip(b" - ") || cursor.skip(b", ") || b" _:-".contains(&cursor.take(1)?[0]))
-        .then(|| with_clock(year, month, day, cursor))?
+    (cursor.skip(b"T")
+        || cursor.skip(b" - ")
+        || cursor.skip(b", ")
+        || cursor.skip(b"  ")
+        || b" _:-".contains(&cursor.take(1)?[0]))
+    .then(|| with_clock(year, month, day, cursor))?
 }
 
 #[inline]

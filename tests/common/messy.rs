@@ -1,6 +1,7 @@
 //! Seeded logs that mix every layer and every kind of damage.
 
 use fastrand::Rng;
+use logpane::parse::format::FORMATS;
 
 pub const WORDS: [&str; 10] = ["bin", "Shelf", "refused", "größe", "在庫", "a=1", "10.0.0.7:80", "\"q\"", "500", "(x)"];
 
@@ -36,11 +37,14 @@ pub fn messy_log(random: &mut Rng, entries: usize) -> Vec<u8> {
 
 fn envelope(random: &mut Rng, second: usize) -> String {
     let (minute, second) = (second / 60 % 60, second % 60);
-    match random.u8(..8) {
+    match random.u8(..12) {
         0 => format!("2024-03-09T14:{minute:02}:{second:02}.5Z {} F ", random.choice(["stdout", "stderr"]).unwrap()),
         1 => format!("2024-03-09T14:{minute:02}:{second:02}.5Z "),
         2 => format!("Mar 09 14:{minute:02}:{second:02} node-{} shelfd[7]: ", random.u8(..3)),
         3 => random.choice(["> ", ">", "    "]).unwrap().to_owned(),
+        4 => format!("[pod/picker-{}/app] ", random.u8(..2)),
+        5 => format!("picker-{}  | ", random.u8(..2)),
+        6 => format!("<134>1 2024-03-09T14:{minute:02}:{second:02}Z node-a shelfd {} - - ", random.u8(..2)),
         _ => String::new(),
     }
 }
@@ -61,7 +65,7 @@ fn entry(random: &mut Rng, second: usize) -> String {
     let header =
         format!("{level}0309 14:{:02}:{:02}.000000    7 shelf.go:{}]", second / 60 % 60, second % 60, random.u8(..4));
     let frames = "depot.Fill(0xc000)\n\t/src/bin.go:52 +0x1d\n".repeat(random.usize(1..20));
-    match random.u8(..16) {
+    match random.u8(..22) {
         0 => format!("{header} {text}\ngoroutine 1 [running]:\n{frames}\ngoroutine 2 [select]:\n{frames}"),
         1 => format!("panic: {text}\n\ngoroutine 1 [running]:\n{frames}"),
         2 => format!("{header} \"Sync\" err=<\n\t{text}\n\t{header} inner\n > tries={}", random.u8(..5)),
@@ -77,6 +81,37 @@ fn entry(random: &mut Rng, second: usize) -> String {
         7 => random.choice(["\n", "$ ls", "  indented", "Some page text", "\n\n\n\n\n"]).unwrap().to_owned(),
         8 => text,
         9 => format!("{header} \"Moved\" tries={} to=\"say \\\"bin\\\"\" on=\"2024-03-09\"", random.u8(..5)),
+        10..16 => application_entry(random, second, &text.replace('"', "")),
         _ => format!("{header} {text}"),
+    }
+}
+
+/// What programs other than Kubernetes write. Several processes take turns.
+fn application_entry(random: &mut Rng, second: usize, text: &str) -> String {
+    const JAVA: &str = "com.depot.BinError: jam\n\tat com.depot.Shelf.fill(Shelf.java:52)\n\t... 3 more";
+    const PYTHON: &str = "Traceback (most recent call last):\n  File \"shelf.py\", line 5, in fill\nKeyError: 7\n\n\
+        During handling of the above exception, another exception occurred:\n\nTraceback (most recent call last):";
+    let time = format!("2024-03-09 14:{:02}:{:02}.000", second / 60 % 60, second % 60);
+    let (level, pid) = (random.choice(["INFO", "ERROR"]).unwrap(), random.u8(..3));
+    let stack = random.choice([JAVA, PYTHON]).unwrap();
+    let repeated = |header: String| stack.lines().map(|line| format!("{header} {line}\n")).collect();
+    match random.u8(..12) {
+        0 => format!(
+            r#"{{"level":"{level}","ts":"{time}","msg":"{text}.","tries":{pid},"stack":"at a.B.c(B.java:1)\n."}}"#
+        ),
+        1 => format!("time=\"{time}\" level={level} msg=\"{text}.\" tries={pid}"),
+        2 => format!("{time}\t{level}\tshelf\t{text}\t{{\"tries\": {pid}}}\ndepot.Fill\n\t/src/bin.go:52"),
+        3 => format!("{time} {level} [main] c.d.Shelf - {text}\n{}{stack}", random.choice(["", "\n"]).unwrap()),
+        4 => repeated(format!("{time} {pid} ERROR depot.shelf")),
+        5 => repeated(format!("[{time}] {level}")),
+        6 | 7 => format!("{time} UTC [{pid}] {}:  {text}", random.choice(["ERROR", "LOG", "DETAIL"]).unwrap()),
+        8 => stack.to_owned(),
+        9 => format!("{}: {text}", random.choice(["error", "WARNING"]).unwrap()),
+        _ => {
+            let format = random.choice(&FORMATS[1..]).unwrap();
+            // Searches also look in a message that had to be decoded or composed.
+            let as_written = format.samples.iter().filter(|sample| sample.line.ends_with(sample.message));
+            random.choice(as_written.collect::<Vec<_>>()).map_or(text, |sample| sample.line).to_owned()
+        }
     }
 }

@@ -24,12 +24,13 @@ pub fn detect<'a>(head: &'a [u8], context: &mut Context<'a>) -> EnvelopeSet {
             let Some(opened) = (envelope.open)(body, context) else { continue };
             let (prefix, inside) = (&body[..body.len() - opened.content.len()], Layers::of(opened.content, context));
             // `[main] INFO text` is one layout, not a prefix before another.
-            let is_own_layout = Layers::of(body, context).header(context).is_some();
+            let own_format = Layers::of(body, context).header(context).map(|(format, _)| format);
             let is_proven = proves_itself(body)
                 || notices.iter().any(|notice| stern::announces(notice, prefix))
-                || inside.is_enveloped()
-                || inside.header(context).is_some_and(|(_, header)| {
-                    header.stamp.is_some() || (header.claim != Claim::Weak && !is_own_layout)
+                || (inside.is_enveloped() && !opened.content.starts_with(b" "))
+                || inside.header(context).is_some_and(|(format, header)| match own_format {
+                    Some(own_format) => header.stamp.is_some() && format != own_format,
+                    None => header.claim != Claim::Weak,
                 });
             fitting += 1;
             proven += usize::from(is_proven);

@@ -21,7 +21,7 @@ fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
     let mut cursor = Cursor(line);
     let word = cursor.take(4)?;
     cursor.expect(b": ")?;
-    let level = if word == b"fail" { Error } else { level::from_word(word)? };
+    let level = level::from_word(word)?;
     let category = cursor.some(|byte| byte != b'[' && byte != b' ')?;
     cursor.expect(b"[").and(cursor.number()).and(cursor.expect(b"]"))?;
     context.common("logger", category);

@@ -4,7 +4,9 @@ use super::{Open, Peeled, Reader};
 use crate::hash::mix;
 use crate::parse::context::offset_in;
 use crate::parse::continuation::{Look, is_exception, look_of};
+use crate::parse::cursor::Cursor;
 use crate::parse::format::{Claim, Header};
+use crate::parse::prelude::column;
 use crate::parse::stamp::SECOND;
 
 /// Where a process's latest record is kept among those of the lanes; 0 if the header names no process.
@@ -28,7 +30,7 @@ impl<'a> Reader<'a> {
         if header.claim == Claim::Sequel {
             return Some((*open, header.message));
         }
-        let body = with_indentation(peeled.layers.content, header.message);
+        let body = with_indentation(peeled.layers.content, without_shared_tags(header.message, record.header.message));
         let is_trace = look_of(body.trim_ascii_start()) == Look::Trace;
         (is_trace || open.has_trace).then_some(())?;
         let apart = record.header.stamp.zip(header.stamp).map_or(0, |(first, now)| (now.wall() - first.wall()).abs());
@@ -42,6 +44,20 @@ impl<'a> Reader<'a> {
             apart <= SECOND && record.header.level >= header.level && record.header.caller == header.caller;
         (is_part && is_same_write).then_some((Open { has_trace: true, ..*open }, body))
     }
+}
+
+/// A header can end in tags that were left to the message, such as `[stderr] (task-1)`.
+fn without_shared_tags<'a>(message: &'a [u8], first: &[u8]) -> &'a [u8] {
+    let (mut rest, mut first) = (message, Cursor(first));
+    while let [b'[' | b'(', ..] = rest {
+        let mut cursor = Cursor(rest);
+        if column(&mut cursor).is_none_or(|tag| Some(tag) != column(&mut first)) {
+            break;
+        }
+        first.spaces();
+        rest = cursor.0.trim_ascii_start();
+    }
+    rest
 }
 
 /// `message` with the white space before it in `line`, less the space that ends the header.
