@@ -108,7 +108,7 @@ fn an_exception_after_a_json_line_is_an_error_of_its_own() {
 fn a_stack_whose_lines_repeat_the_header_is_one_record() {
     let under = |header: &str, stack: &str| stack.lines().map(|line| format!("{header} {line}\n")).collect::<String>();
     assert_records(&(under("14:05:07,123 ERROR [stderr]", JAVA) + READY), &[("error", 7), ("info", 1)]);
-    assert_records(&(under("[2024/03/09 14:05:07.123]", PYTHON) + READY), &[("none", 12), ("info", 1)]);
+    assert_records(&(under("[2024/03/09 14:05:07.123] WARN", PYTHON) + READY), &[("warn", 12), ("info", 1)]);
 
     let [one, other] = [17, 18].map(|pid| format!("2024-03-09 14:05:07.123 {pid} ERROR depot.shelf"));
     let [one, other] = [one, other].map(|header| format!("{header} [-] Restock stopped\n{}", under(&header, PYTHON)));

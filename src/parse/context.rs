@@ -5,7 +5,8 @@ use bumpalo::Bump;
 use super::{Grammar, ansi, value};
 use crate::api::Mark;
 
-/// The names that formats give to columns, besides the shared names of queries. They do not stand in the text.
+/// The names that formats give to columns, besides the shared names of queries. They count as a record's own keys,
+/// but do not stand in its text.
 pub const GIVEN_NAMES: &[&str] = &[
     "authority",
     "backend",
@@ -103,7 +104,7 @@ impl<'a> Context<'a> {
         if let Some(fields) = &mut self.fields
             && !value.is_empty()
         {
-            fields.push(Field { name: name.as_bytes(), value, own: false });
+            fields.push(Field { name: name.as_bytes(), value, own: GIVEN_NAMES.contains(&name) });
         }
     }
 

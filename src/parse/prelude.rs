@@ -145,7 +145,10 @@ fn level_word(mut cursor: Cursor) -> Option<(Level, Emphasis, Cursor)> {
         cursor.spaces();
         let word = cursor.any(|byte| byte.is_ascii_alphabetic());
         cursor.spaces();
-        cursor.expect(&[closer])?;
+        // Not a Markdown link.
+        (cursor.skip(&[closer]) && !cursor.0.starts_with(b"(http")).then_some(())?;
+        // MySQL's words.
+        let word = if matches!(word, b"Note" | b"System") { b"info" } else { word };
         let level =
             if let (&[letter], b']') = (word, closer) { level::from_letter(letter) } else { level::from_word(word) };
         return Some((level?, Emphasis::Strong, cursor));

@@ -203,12 +203,9 @@ impl<'a> Parsed<'a> {
                 }
             });
         }
-        let fields = &fields[of_envelopes..];
-        let has_keys = fields.iter().any(|field| field.own);
-        let is_new = |field: &&Field| {
-            field.own || !(has_keys || record.header.caller == field.value || offset_in(&text, field.value).is_some())
-        };
-        let others: Vec<&Field> = fields.iter().filter(is_new).collect();
+        let is_shown =
+            |value: &[u8]| !value.is_empty() && (value == record.header.caller || offset_in(&text, value).is_some());
+        let others: Vec<&Field> = fields[of_envelopes..].iter().filter(|field| !is_shown(field.value)).collect();
         for (at, field) in others.into_iter().enumerate() {
             if text.len() > enough {
                 break;

@@ -94,8 +94,8 @@ impl Sieve {
             Term::Field { name, test, .. } if !name.is_computed() => {
                 let value = if let Test::Equals(value) | Test::Contains(value) = test { value.as_str() } else { "" };
                 // Nested keys are written apart, and the shared names not at all.
-                let is_given = name.is_exact() || GIVEN_NAMES.contains(&name.key.as_str());
-                let key = if name.own || !is_given { name.key.as_str() } else { "" };
+                let is_written = (name.own || !name.is_exact()) && !GIVEN_NAMES.contains(&name.key.as_str());
+                let key = if is_written { name.key.as_str() } else { "" };
                 let runs = key
                     .split(|c| c == '.' || !is_never_escaped(c))
                     .chain(value.split(|c| c == ' ' || !is_never_escaped(c)));

@@ -1,7 +1,7 @@
 //! Decides which of the prefixes that look like any text a file really has.
 
 use super::{ENVELOPES, EnvelopeSet, stern};
-use crate::parse::format::Claim;
+use crate::parse::format::{Claim, FORMATS};
 use crate::parse::layers::Layers;
 use crate::parse::lines::Lines;
 use crate::parse::{Context, Ending};
@@ -23,13 +23,15 @@ pub fn detect<'a>(head: &'a [u8], context: &mut Context<'a>) -> EnvelopeSet {
         for &body in bodies.iter().filter(|body| envelope.first_bytes.iter().any(|bytes| bytes.contains(&body[0]))) {
             let Some(opened) = (envelope.open)(body, context) else { continue };
             let (prefix, inside) = (&body[..body.len() - opened.content.len()], Layers::of(opened.content, context));
-            // `[main] INFO text` is one layout, not a prefix before another.
+            // `[main] INFO text` is one layout, not a prefix before another, and so is Go's logger with its prefix.
             let own_format = Layers::of(body, context).header(context).map(|(format, _)| format);
             let is_proven = proves_itself(body)
                 || notices.iter().any(|notice| stern::announces(notice, prefix))
                 || (inside.is_enveloped() && !opened.content.starts_with(b" "))
                 || inside.header(context).is_some_and(|(format, header)| match own_format {
-                    Some(own_format) => header.stamp.is_some() && format != own_format,
+                    Some(own_format) => {
+                        header.stamp.is_some() && (format != own_format || FORMATS[usize::from(format)].name != "golog")
+                    }
                     None => header.claim != Claim::Weak,
                 });
             fitting += 1;

@@ -182,6 +182,9 @@ impl<'a> Keys<'a> {
 
     pub fn add_shared_fields(&self, context: &mut Context<'a>) {
         use Role::*;
+        if context.is_for_row {
+            return;
+        }
         self.add_request_fields(context);
         for (name, role) in
             [("host", Host), ("pid", Pid), ("namespace", Namespace), ("pod", Pod), ("container", Container)]
