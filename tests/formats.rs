@@ -5,7 +5,7 @@ mod common;
 use bumpalo::Bump;
 use common::{Log, enveloped};
 use logpane::api::*;
-use logpane::parse::envelope::ENVELOPES;
+use logpane::parse::envelope::{ENVELOPES, EnvelopeSet};
 use logpane::parse::format::FORMATS;
 use logpane::parse::{self, Ending, Grammar};
 use logpane::query::{equals, exact_name, quoted};
@@ -60,6 +60,31 @@ fn every_field_of_every_sample_can_be_queried() {
         });
         let query = terms.chain([quoted(&record.message)]).collect::<Vec<_>>().join(" ");
         assert_eq!(log.count(&query), 1, "{line}\n{query}");
+    }
+}
+
+#[test]
+fn no_damage_to_a_sample_makes_a_reader_panic() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let samples: Vec<&str> = FORMATS.iter().flat_map(|format| format.samples).map(|sample| sample.line).collect();
+    let wrappers: Vec<&str> = ENVELOPES.iter().flat_map(|envelope| envelope.samples).copied().collect();
+    let mut grammar = Grammar::default();
+    grammar.profile.prefixes = EnvelopeSet(u32::MAX);
+    for _ in 0..30_000 {
+        let wrapper = if random.bool() { "{}" } else { random.choice(&wrappers).unwrap() };
+        let mut line = enveloped(wrapper, random.choice(&samples).unwrap()).into_bytes();
+        for _ in 0..random.usize(1..4) {
+            let start = random.usize(..=line.len());
+            let end = line.len().min(start + random.choice([0, 1, 1, 3, 10, 1000]).unwrap());
+            line.splice(start..end, random.choice(b" \t\"\\[]{}:,=-09aZ\xff").copied().filter(|_| random.bool()));
+        }
+        let arena = Bump::new();
+        let parsed = parse::read(&line, Ending::File, &grammar, &arena);
+        assert_eq!(parsed.records.len(), usize::from(!line.is_empty()));
+        for record in &parsed.records {
+            parsed.read_fields(record, &mut Vec::new());
+            assert!(parsed.row_text(record, 2000).starts_with(parsed.first_line(record)));
+        }
     }
 }
 
@@ -139,6 +164,7 @@ fn keys_are_fields_as_written() {
         ),
         ("[pod/picker-0/app] ready", "pod=picker-0, container=app"),
         ("+ depot picker-0 › app\ndepot picker-0 app ready", "namespace=depot, pod=picker-0, container=app"),
+        (sample("dump", 0), "namespace=depot, pod=picker-0, container=app"),
         ("picker-1  | ready", "container=picker-1"),
     ] {
         assert_fields(line, expected);

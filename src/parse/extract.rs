@@ -2,7 +2,7 @@
 //! from the lines that were left out or masked. Snapshots are kept, so every release must read this.
 //!
 //! ```text
-//! #logpane extract 1 167 >   the version; the wrap's width and margin, if it has one
+//! #logpane extract 1 167 >   the version; any prefix's name in parentheses; any wrap's width and margin
 //! #11                        so many lines are left out
 //! *17694,120 I0612 …         starts a record; its day since 1970, minutes east of UTC, and perhaps its time of day
 //! ~ > …                      the rest of a wrapped line
@@ -11,6 +11,8 @@
 
 use std::io::Write;
 
+use super::cursor::Cursor;
+use super::envelope::EnvelopeSet;
 use super::stamp::{DAY, MINUTE, Stamp, date_of};
 use super::wrap::Wrap;
 use super::{Physical, Profile};
@@ -26,9 +28,11 @@ const LONGEST_TAG: usize = 32;
 /// The profile of a file that starts with `head`, if that is an extract.
 pub(super) fn profile(head: &[u8]) -> Option<Profile> {
     let rest = head.strip_prefix(HEADER)?.split(|&byte| byte == b'\n').next()?;
-    let wrap = str::from_utf8(rest).ok()?.strip_prefix(' ').and_then(|wrap| wrap.split_once(' '));
+    let mut rest = Cursor(rest);
+    let prefixes = EnvelopeSet::named(rest.expect(b" (").and_then(|()| rest.until(b')')).unwrap_or_default());
+    let wrap = str::from_utf8(rest.0).ok()?.strip_prefix(' ').and_then(|wrap| wrap.split_once(' '));
     let wrap = wrap.and_then(|(width, margin)| Some(Wrap { width: width.parse().ok()?, margin: margin.into() }));
-    Some(Profile { wrap, is_extract: true, ..Profile::default() })
+    Some(Profile { wrap, prefixes, is_extract: true, ..Profile::default() })
 }
 
 /// How many lines a line that starts with [`GAP`] stands for.
@@ -64,6 +68,7 @@ pub struct Writer {
 impl Writer {
     pub fn start(profile: &Profile, output: &mut Vec<u8>) -> Self {
         output.extend(HEADER);
+        profile.prefixes.names().for_each(|name| _ = write!(output, " ({name})"));
         if let Some(Wrap { width, margin }) = &profile.wrap {
             _ = write!(output, " {width} ");
             output.extend(margin);

@@ -11,7 +11,7 @@ const MOST_LINES: usize = 2000;
 /// A prefix must fit a good share of the lines of `head`, and something must show that
 /// it is one: a header behind it, its own look, or stern's notice.
 pub fn detect<'a>(head: &'a [u8], context: &mut Context<'a>) -> EnvelopeSet {
-    let mut reader = Lines::new(head, Ending::File);
+    let mut reader = Lines::new(head, Ending::File, false);
     let lines: Vec<&[u8]> = std::iter::from_fn(|| Some(reader.next(context).ok()??.text)).take(MOST_LINES).collect();
     let bodies: Vec<&[u8]> =
         lines.iter().map(|line| Layers::of(line, context).body()).filter(|body| !body.is_empty()).collect();

@@ -70,6 +70,10 @@ pub struct Opened<'a> {
 pub struct EnvelopeSet(pub u32);
 
 impl EnvelopeSet {
+    pub fn named(name: &[u8]) -> Self {
+        Self(ENVELOPES.iter().position(|envelope| envelope.name.as_bytes() == name).map_or(0, |row| 1 << row))
+    }
+
     pub fn names(self) -> impl Iterator<Item = &'static str> {
         rows_of(self.0).map(|row| ENVELOPES[row].name)
     }

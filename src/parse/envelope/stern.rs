@@ -8,6 +8,7 @@ use crate::parse::table::ALPHANUMERIC;
 use crate::parse::{Context, level};
 
 pub const WITH_NAMESPACE: Envelope = Envelope {
+    name: "stern prefixes with namespaces",
     open: |line, context| open(line, &["namespace", "pod", "container"], context),
     samples: &["depot picker-0 app {}"],
     ..STERN

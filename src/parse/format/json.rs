@@ -17,6 +17,8 @@ pub const JSON: Format = Format {
         sample(r#"{"ts":1709993107123.456,"msg":"Restock failed","err":"no bin"}"#, Error, "Restock failed"),
         sample(r#"{"time":"2024-03-09T14:05:07.123Z","level":"WARN+2","msg":"bin \"7\" low"}"#, Warn, "bin \"7\" low"),
         sample(r#"{"level":50,"time":1709993107123,"pid":7,"hostname":"node-a","msg":"jam"}"#, Error, "jam"),
+        sample(r#"{"short_message":"bin low","timestamp":1709993107.123,"level":4}"#, Warn, "bin low"),
+        sample(r#"{"logger":"shelf","ts":"2024-03-09 14:05:07.123456","level":0,"msg":"ready"}"#, Info, "ready"),
         sample(r#"{"name":"shelf","level":20,"msg":"scan","time":"2024-03-09T14:05:07.123Z","v":0}"#, Debug, "scan"),
         sample(r#"{"@t":"2024-03-09T14:05:07.1234567Z","@mt":"Bin {Id} low","Id":7}"#, Info, "Bin 7 low"),
         sample(r#"{"@timestamp":"2024-03-09T14:05:07Z","log.level":"warn","message":"bin low"}"#, Warn, "bin low"),

@@ -15,6 +15,7 @@ pub const KLOG: Format = Format {
         sample("W0309 14:05:07.123456    4121 shelf.go:88] bin 7 is full", Level::Warn, "bin 7 is full"),
         sample("I20240309 14:05:07.123456 140213 depot/shelf.cc:88] empty", Level::Info, "empty"),
         sample("F0309 14:05:07.123456 1 ???:1]", Level::Fatal, ""),
+        sample("I0309 14:05:07.123456789 - shelf - starting", Level::Info, "shelf - starting"),
     ],
     ..TEXT
 };
@@ -32,7 +33,16 @@ fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
     cursor.expect(b" ")?;
     let stamp = Stamp::on(year, month, day, stamp::clock(&mut cursor)?)?;
     cursor.spaces()?;
-    context.common("pid", cursor.number()?);
+    let Some(pid) = cursor.number() else {
+        // Start-up scripts imitate the header this far.
+        return cursor.skip(b"- ").then(|| Header {
+            stamp: Some(stamp),
+            level,
+            message: cursor.0,
+            ..Header::default()
+        });
+    };
+    context.common("pid", pid);
     cursor.expect(b" ")?;
     let caller = cursor.word()?.strip_suffix(b"]")?;
     cursor.skip(b" ");

@@ -8,6 +8,7 @@ mod crash;
 mod custom;
 mod dmesg;
 mod dotnet;
+mod dump;
 mod envoy;
 mod general;
 mod github;
@@ -48,6 +49,7 @@ pub const FORMATS: &[Format] = &[
     coredns::COREDNS,
     dmesg::DMESG,
     github::GITHUB,
+    dump::DUMP,
     go_log::GO_LOG,
     logrus::LOGRUS,
     dotnet::DOTNET,

@@ -48,6 +48,9 @@ pub enum Hint {
     Serilog,
     OpenTelemetry,
     Python,
+    Syslog,
+    /// The key has other uses too, so a number is no level.
+    Words,
     Envoy,
     Audit,
     Seconds,
@@ -72,12 +75,13 @@ pub fn meaning(key: &[u8]) -> Option<(Role, u8, Hint)> {
         b"levelname" | b"level_name" | b"log.level" | b"@l" | b"@level" => (Level, 5, plain),
         b"level" | b"Level" | b"lvl" | b"loglevel" | b"log_level" | b"LogLevel" => (Level, 4, plain),
         b"severityNumber" | b"SeverityNumber" => (Level, 3, Hint::OpenTelemetry),
-        b"severity" | b"severityText" | b"SeverityText" | b"error_severity" => (Level, 2, plain),
+        b"severity" | b"severityText" | b"SeverityText" | b"error_severity" => (Level, 2, Hint::Syslog),
         b"levelno" => (Level, 2, Hint::Python),
-        b"L" | b"s" | b"at" => (Level, 1, plain),
+        b"L" | b"s" | b"at" => (Level, 1, Hint::Words),
 
         b"msg" | b"@m" | b"@message" | b"fields.message" | b"body.stringValue" => (Message, 4, plain),
-        b"message" | b"Message" | b"RenderedMessage" | b"short_message" => (Message, 3, plain),
+        b"message" | b"Message" | b"RenderedMessage" => (Message, 3, plain),
+        b"short_message" => (Message, 3, Hint::Syslog),
         b"M" | b"Body" | b"textPayload" | b"event" | b"log" => (Message, 1, plain),
         b"@mt" | b"MessageTemplate" => (Template, 1, plain),
 

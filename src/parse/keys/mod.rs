@@ -112,6 +112,11 @@ impl<'a> Keys<'a> {
                 level::from_word(Cursor(word).any(|byte| byte.is_ascii_uppercase()))
             }),
             Hint::Python => number().and_then(|number| level::from_pino(number + 10)),
+            Hint::Words if number().is_some() => None,
+            // Small numbers are syslog's only in GELF and as a `severity`. logr counts verbosity from 0.
+            Hint::None if matches!(written, [b'0'..=b'9']) && self.hint(Role::Message) != Hint::Syslog => {
+                (written == b"0").then_some(Level::Info)
+            }
             _ => level::from_value(written),
         };
         if let Some(level) = level {
