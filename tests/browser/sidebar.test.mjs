@@ -26,6 +26,18 @@ test("a finding filters to its records, and the others keep the counts that a cl
   await reads(page, ".finding .count", ["2", "2", "1"]);
 });
 
+test(
+  "a narrow window names the first finding, which leads to the list",
+  async ({ page }) => {
+    await openText(page, kilnLog(300) + JAMMED);
+    await button(page, /cracked \+1$/).click();
+    await button(page, /door jammed 2/).click();
+    await shows(page, 2);
+    await page.getByRole("tablist").waitFor({ state: "detached" });
+  },
+  { context: { viewport: { width: 480, height: 800 } } },
+);
+
 test("a log with only known noise says so, and shows the noise", async ({ page }) => {
   await openText(page, kilnLog(9) + EXPIRED);
   await reads(page, ".all-clear strong", ["No problems found"]);

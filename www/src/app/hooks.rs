@@ -92,7 +92,14 @@ where
             app.until(|state| refresh != Refresh::Settled || !state.is_busy()).await;
             let revision = app.state().status.revision;
             match app.link.call::<T>(request.clone()).await {
-                Err(failure) if failure.kind == FailureKind::Superseded => {}
+                Err(failure) if failure.kind == FailureKind::Superseded => {
+                    // Nothing else will happen after the user has cancelled, so the waiting must end.
+                    if refresh == Refresh::Settled && !app.state().is_busy() {
+                        let stopped =
+                            Failure::new(failure.kind, "Counting was stopped. It starts again when the view changes.");
+                        publish.set(Some((asked.clone(), Err(stopped))));
+                    }
+                }
                 answer => publish.set(Some((asked.clone(), answer.map(Rc::new)))),
             }
             select(TimeoutFuture::new(interval), pin!(app.until(|state| !state.is_busy()))).await;

@@ -7,7 +7,7 @@ use super::label::FilterLabel;
 use crate::app::format;
 use crate::app::hooks::{use_app, use_watch};
 use crate::app::scope::is_time_range;
-use crate::app::sidebar::Sides;
+use crate::app::sidebar::{FirstFinding, Sides};
 use crate::app::view::toggle;
 
 #[component]
@@ -58,6 +58,7 @@ pub fn Chips() -> Html {
     let in_force = view.filters.len() + view.levels.len() + usize::from(view.problems_only);
     html! {
         <div class="chips" role="group" aria-label="Filters">
+            <FirstFinding />
             <>{for Level::ALL.into_iter().rev().filter_map(level_chip)}</>
             <button class="chip problems-only" aria-pressed={view.problems_only.to_string()}
                 title="Errors that are not known to be harmless, and failures logged at any level"

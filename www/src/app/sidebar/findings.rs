@@ -1,6 +1,6 @@
 //! What went wrong, most important first.
 
-use logpane::api::{Finding, FindingsPage, Request};
+use logpane::api::{Finding, FindingsPage, Request, Scope, Severity};
 use logpane::query::equals;
 use yew::prelude::*;
 
@@ -66,6 +66,23 @@ pub fn FindingsTab() -> Html {
                 if narrowed { <span>{"Counted within the filters"}</span> }
             </p>
         </div>
+    }
+}
+
+/// Names the first problem among the chips, where the window has no room for the list.
+#[component]
+pub fn FirstFinding() -> Html {
+    let app = use_app();
+    let wanted = use_watch(|state| state.narrow && state.view.filters.is_empty());
+    let request = wanted.then_some(Request::FindingsPage { scope: Scope::Query(String::new()), limit: 1 });
+    let Some(page) = use_answer::<FindingsPage>(request, Refresh::Paced).value else { return html! {} };
+    let Some(first) = page.serious.first().filter(|first| first.severity == Severity::Problem) else { return html! {} };
+    html! {
+        <button class="chip first-finding" title="Show the findings"
+            onclick={app.setter(|state| state.show_tab("Findings"))}>
+            <span>{&first.title}</span>
+            if page.serious_total > 1 { {format!("+{}", format::count(page.serious_total - 1))} }
+        </button>
     }
 }
 

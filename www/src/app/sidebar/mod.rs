@@ -11,6 +11,7 @@ use yew::prelude::*;
 
 pub use compare::Sides;
 pub use files::folder_of;
+pub use findings::FirstFinding;
 pub use parts::{severity_name, use_paging};
 
 use super::hooks::{use_app, use_watch};

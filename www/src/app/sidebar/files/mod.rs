@@ -166,11 +166,12 @@ fn show_only(app: &App, file: &FileInfo) -> Callback<MouseEvent> {
 fn counts(app: &App, Counts { records, problems }: Counts, query: String, name: &str) -> Html {
     let chip = [query.clone()];
     let show_problems = app.on(move |app, _| {
+        let undo = app.state().view.problems_only && app.state().view.filters.contains(&query);
         app.update(|state| state.drawer_open = false);
         app.set_view(|view| {
             view.filters.retain(|filter| !is_file(filter));
-            view.filters.push(query.clone());
-            view.problems_only = true;
+            view.filters.extend((!undo).then(|| query.clone()));
+            view.problems_only = !undo;
         });
     });
     let label = |count: u32, noun| format!("{} in {name}", format::counted(count, noun));
