@@ -146,7 +146,9 @@ fn value_row(app: &App, value: &Counted, most: u32, chosen: bool) -> Html {
         <li>
             <button class="bar" style={format!("--share: {share:.3}")} aria-pressed={chosen.to_string()}
                 title={value.label.clone()} onclick={app.on(move |app, _| app.choose(&chip, |_| false))}>
-                <span>{if value.label.is_empty() { "\"\"" } else { &value.label }}</span>
+                <span class={classes!(value.label.contains('/').then_some("path").filter(|_| !value.label.contains(' ')))}>
+                    <bdi>{if value.label.is_empty() { "\"\"" } else { &value.label }}</bdi>
+                </span>
                 <span class="count">{format::count(value.count)}</span>
             </button>
             {tool("≠", format!("Exclude {}", value.label), app.on(move |app, _| app.add_filter(&opposite)))}

@@ -109,6 +109,7 @@ fn Changes(ChangesProps { change, found, sides }: &ChangesProps) -> Html {
             <h2 class="panel-heading">
                 {["New", "Much more frequent", "Gone"][*change as usize]}{" "}
                 <span class="muted">{format::count(total)}</span>
+                if *change == Change::MoreFrequent { <small>{"for the time that each side spans"}</small> }
             </h2>
             <ul>{for all.iter().take(paging.shown).map(|difference| row(difference))}</ul>
             {paging.more(all.len())}
