@@ -30,6 +30,7 @@ pub const LEVEL_ONLY: Format = Format {
     samples: &[
         sample("FATAL: no such bin", Fatal, "no such bin"),
         sample("[warn] bin low", Warn, "bin low"),
+        sample("[FAIL] Bins sort by size", Error, "[FAIL] Bins sort by size"),
         sample("npm error code E404", Error, "npm error code E404"),
         sample("com.depot.BinException: jam", Error, "com.depot.BinException: jam"),
     ],
@@ -50,6 +51,10 @@ fn without_stamp<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header
     let has_words = || Cursor(cursor.0[1..].trim_ascii()).until(b' ').is_some();
     if first == b"npm" && cursor.skip(b" ") {
         return Some(whole(level::from_word(cursor.any(|byte| byte.is_ascii_alphabetic()))?, Claim::Likely));
+    }
+    // A test runner's verdict is also what the line says.
+    if [&b"FAIL "[..], b"FAIL\t", b"[FAIL] ", b"[Fail] "].iter().any(|verdict| line.starts_with(verdict)) {
+        return Some(whole(Error, Claim::Likely));
     }
     // A YAML key can be any word, but its value is seldom a sentence, and seldom at the margin.
     let is_key = cursor.0.starts_with(b": ");
