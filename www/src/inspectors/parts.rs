@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use yew::prelude::*;
 
+use crate::app::details::SHORT_LOG;
 use crate::app::format;
 use crate::app::hooks::{use_app, use_watch};
 use crate::app::prefs::Prefs;
@@ -37,7 +38,9 @@ pub fn Enlarge() -> Html {
     let (usual, tall) = (Prefs::default().details_height, gloo::utils::body().client_height() * 2 / 3);
     let (label, height) = if height < tall { ("Enlarge", tall) } else { ("Shrink", usual) };
     let onclick = app.on(move |app, _| app.update(|state| state.prefs.details_height = height));
-    html! { if usual < tall { <button class="link" {onclick}>{label}</button> } }
+    // A short log's pane is tall already.
+    let is_short = use_watch(|state| state.status.records <= SHORT_LOG);
+    html! { if usual < tall && !is_short { <button class="link" {onclick}>{label}</button> } }
 }
 
 #[derive(PartialEq, Properties)]

@@ -16,7 +16,7 @@ use fields::Fields;
 use inspected::Inspected;
 
 /// A log of so few records, such as one pasted dump, leaves most of the page to the details.
-const SHORT_LOG: u32 = 8;
+pub const SHORT_LOG: u32 = 8;
 
 #[component]
 pub fn DetailsPane() -> Html {
