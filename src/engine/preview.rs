@@ -59,14 +59,14 @@ fn preview(line: &[u8], grammar: &Grammar) -> PreviewLine {
 
 /// RFC 3339, less the year, date or zone that the line does not give.
 fn describe(stamp: Stamp) -> String {
-    let offset = if stamp.zoned { Micros::from(stamp.offset) * MINUTE } else { 0 };
+    let offset = if stamp.is_zoned() { Micros::from(stamp.offset()) * MINUTE } else { 0 };
     let full = format_utc(stamp.wall() - offset);
-    let start = if stamp.month == 0 {
+    let start = if stamp.month() == 0 {
         11
-    } else if stamp.year == 0 {
+    } else if stamp.year() == 0 {
         5
     } else {
         0
     };
-    full[start..full.len() - usize::from(!stamp.zoned)].to_owned()
+    full[start..full.len() - usize::from(!stamp.is_zoned())].to_owned()
 }

@@ -134,15 +134,25 @@ impl<'a> Context<'a> {
     /// Runs a reader, and forgets its fields if it gives up.
     #[inline(always)]
     pub fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let (count, fidelity) = (self.fields().len(), self.fidelity);
+        let before = self.checkpoint();
         let result = read(self);
         if result.is_none() {
-            self.fidelity = fidelity;
-            if let Some(fields) = &mut self.fields {
-                fields.truncate(count);
-            }
+            self.roll_back(before);
         }
         result
+    }
+
+    #[inline(always)]
+    pub(super) fn checkpoint(&self) -> (usize, Fidelity) {
+        (self.fields().len(), self.fidelity)
+    }
+
+    #[inline(always)]
+    pub(super) fn roll_back(&mut self, (count, fidelity): (usize, Fidelity)) {
+        self.fidelity = fidelity;
+        if let Some(fields) = &mut self.fields {
+            fields.truncate(count);
+        }
     }
 
     /// Decodes what stood between quotes.

@@ -22,14 +22,14 @@ impl<'a> Cursor<'a> {
         self.expect(text).is_some()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn expect<const N: usize>(&mut self, text: &[u8; N]) -> Option<()> {
         let (next, rest) = self.0.split_first_chunk::<N>()?;
         (next == text).then(|| self.0 = rest)
     }
 
     /// Exactly `N` digits.
-    #[inline]
+    #[inline(always)]
     pub fn digits<const N: usize>(&mut self) -> Option<u32> {
         let (digits, rest) = self.0.split_first_chunk::<N>()?;
         let (mut value, mut valid) = (0u32, true);
@@ -44,7 +44,7 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn any(&mut self, wanted: impl Fn(u8) -> bool) -> &'a [u8] {
         let length = self.0.iter().position(|&byte| !wanted(byte)).unwrap_or(self.0.len());
         let (taken, rest) = self.0.split_at(length);
@@ -53,7 +53,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// As `any`, but at least one byte.
-    #[inline]
+    #[inline(always)]
     pub fn some(&mut self, wanted: impl Fn(u8) -> bool) -> Option<&'a [u8]> {
         Some(self.any(wanted)).filter(|taken| !taken.is_empty())
     }
@@ -70,9 +70,9 @@ impl<'a> Cursor<'a> {
     }
 
     /// Up to the next space or the end.
-    #[inline]
+    #[inline(always)]
     pub fn word(&mut self) -> Option<&'a [u8]> {
-        self.take(memchr::memchr(b' ', self.0).unwrap_or(self.0.len())).filter(|word| !word.is_empty())
+        self.take(position(self.0, b' ', b' ').unwrap_or(self.0.len())).filter(|word| !word.is_empty())
     }
 
     /// After spaces, a word or what stands between quotes.
@@ -87,9 +87,9 @@ impl<'a> Cursor<'a> {
     }
 
     /// Up to `end`, which is passed too.
-    #[inline]
+    #[inline(always)]
     pub fn until(&mut self, end: u8) -> Option<&'a [u8]> {
-        let taken = self.take(memchr::memchr(end, self.0)?);
+        let taken = self.take(position(self.0, end, end)?);
         self.take(1).and(taken)
     }
 
@@ -105,7 +105,7 @@ impl<'a> Cursor<'a> {
         let [b'"', inside @ ..] = self.0 else { return None };
         let mut at = 0;
         loop {
-            at += quote_or_backslash(inside.get(at..)?)?;
+            at += position(inside.get(at..)?, b'"', b'\\')?;
             if inside[at] == b'"' {
                 self.0 = &inside[at + 1..];
                 return Some(&inside[..at]);
@@ -115,19 +115,21 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// Most strings end within one vector, sooner than `memchr2` has set itself up.
+/// The first of either byte. Words and strings mostly end sooner than `memchr2` has set itself up.
 #[inline(always)]
-fn quote_or_backslash(text: &[u8]) -> Option<usize> {
+fn position(text: &[u8], one: u8, other: u8) -> Option<usize> {
+    let hits = |bytes: &[u8; 16]| {
+        let bytes = u8x16::from(*bytes);
+        (bytes.simd_eq(u8x16::splat(one)) | bytes.simd_eq(u8x16::splat(other))).to_bitmask()
+    };
     let mut at = 0;
-    while let Some(chunk) = text[at..].first_chunk() {
-        let bytes = u8x16::from(*chunk);
-        let found = (bytes.simd_eq(u8x16::splat(b'"')) | bytes.simd_eq(u8x16::splat(b'\\'))).to_bitmask();
-        if found != 0 {
-            return Some(at + found.trailing_zeros() as usize);
+    while let Some([low, high]) = text[at..].as_chunks().0.first_chunk() {
+        match hits(low) | hits(high) << 16 {
+            0 => at += 32,
+            found => return Some(at + found.trailing_zeros() as usize),
         }
-        at += 16;
     }
-    Some(at + text[at..].iter().position(|byte| matches!(byte, b'"' | b'\\'))?)
+    Some(at + text[at..].iter().position(|&byte| byte == one || byte == other)?)
 }
 
 /// A search with no set-up, for short texts.

@@ -20,9 +20,9 @@ pub fn find_dates(text: &[u8], own: Option<Stamp>) -> Vec<WrittenDate> {
     let mut dates = Vec::new();
     for at in memchr::memchr_iter(b'2', text).filter(|&at| text.get(at + 1) == Some(&b'0')) {
         let Some(found) = date_around(&text[..at], Cursor(&text[at..])) else { continue };
-        let agrees = own.is_some_and(|own| own.day == found.day && (own.micros - found.micros).abs() < 5 * MINUTE);
-        let zone = (found.zoned && agrees).then_some(found.offset);
-        let date = WrittenDate { year: found.year, month: found.month, day: found.day, zone };
+        let agrees = own.is_some_and(|own| own.day() == found.day() && (own.micros - found.micros).abs() < 5 * MINUTE);
+        let zone = (found.is_zoned() && agrees).then_some(found.offset());
+        let date = WrittenDate { year: found.year(), month: found.month(), day: found.day(), zone };
         if !dates.contains(&date) {
             dates.push(date);
         }
@@ -40,7 +40,7 @@ fn date_around(before: &[u8], year: Cursor) -> Option<Stamp> {
     }
     let mut cursor = year;
     if let Some(stamp) = stamp::date_time(&mut cursor) {
-        return Some(if stamp.zoned { stamp } else { stamp.in_zone(stamp::spaced_zone(&mut cursor)) });
+        return Some(if stamp.is_zoned() { stamp } else { stamp.in_zone(stamp::spaced_zone(&mut cursor)) });
     }
     stamp::numeric_date(&mut { year }).or_else(|| compact_date(year)).or_else(|| named_month_date(before, year))
 }

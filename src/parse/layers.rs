@@ -1,7 +1,7 @@
 //! Peels the envelopes off a line, in any order and number.
 
 use super::context::Surroundings;
-use super::envelope::{self, EnvelopeSet};
+use super::envelope::{self, EnvelopeSet, Opened};
 use super::format::{self, Claim, Header};
 use super::stamp::Stamp;
 use super::{Context, Fidelity};
@@ -27,7 +27,7 @@ pub struct Layers<'a> {
 }
 
 impl<'a> Layers<'a> {
-    #[inline(always)]
+    #[inline(never)]
     pub fn of(line: &'a [u8], context: &mut Context<'a>) -> Self {
         let mut layers = Self::default();
         layers.peel(line, context, |_| false);
@@ -44,22 +44,28 @@ impl<'a> Layers<'a> {
             if self.partial || enough(self) {
                 return;
             }
-            let Some((row, opened)) = envelope::open(self.body(), self.envelopes, context) else { return };
-            if opened.indents_later_lines {
-                self.hanging_indent = self.body().len().saturating_sub(opened.content.len()) as u16;
+            if !envelope::open(self.body(), self.envelopes, context, |row, opened| self.enter(row, opened)) {
+                return;
             }
-            if let Some(stamp) = opened.stamp {
-                self.stamp = Some(self.complete(stamp));
-            }
-            if opened.level != Level::None {
-                self.level = opened.level;
-            }
-            if opened.writer != 0 {
-                self.lane = mix(self.lane, opened.writer);
-            }
-            self.envelopes.0 |= 1 << row;
-            (self.content, self.margin, self.partial) = (opened.content, 0, opened.partial);
         }
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, row: usize, opened: &Opened<'a>) {
+        if opened.indents_later_lines {
+            self.hanging_indent = self.body().len().saturating_sub(opened.content.len()) as u16;
+        }
+        if let Some(stamp) = opened.stamp {
+            self.stamp = Some(self.complete(stamp));
+        }
+        if opened.level != Level::None {
+            self.level = opened.level;
+        }
+        if opened.writer != 0 {
+            self.lane = mix(self.lane, opened.writer);
+        }
+        self.envelopes.0 |= 1 << row;
+        (self.content, self.margin, self.partial) = (opened.content, 0, opened.partial);
     }
 
     #[inline]
@@ -77,21 +83,32 @@ impl<'a> Layers<'a> {
     }
 
     /// The application's header with its format's row, completed by what the envelopes say.
-    #[inline(always)]
+    #[inline(never)]
     pub fn header(&self, context: &mut Context<'a>) -> Option<(u8, Header<'a>)> {
+        let mut header = None;
+        Some((self.read_header(context, &mut header), header?))
+    }
+
+    /// As `header`, in place: each copy of a header that was just written stalls the processor.
+    #[inline(always)]
+    pub fn read_header(&self, context: &mut Context<'a>, slot: &mut Option<Header<'a>>) -> u8 {
         context.around = Surroundings { is_stamped: self.stamp.is_some(), is_indented: self.is_indented() };
-        let (format, mut header) = format::read(self.body(), context)?;
-        if header.claim == Claim::Weak && context.around.is_indented {
-            return None;
-        }
+        let format = format::read(self.body(), context, slot);
+        let Some(header) = slot.as_mut().filter(|header| header.claim != Claim::Weak || !context.around.is_indented)
+        else {
+            *slot = None;
+            return 0;
+        };
         if context.fidelity != Fidelity::Verbatim {
             header.split_lines(context);
         }
-        header.stamp = header.stamp.map(|stamp| self.complete(stamp)).or(self.stamp);
+        if let Some(outer) = self.stamp {
+            header.stamp = Some(header.stamp.map_or(outer, |inner| inner.within(outer)));
+        }
         if header.level == Level::None {
             header.level = self.level;
         }
-        Some((format, header))
+        format
     }
 
     /// Whether the line has a header that counts even under another record.
@@ -104,9 +121,9 @@ impl<'a> Layers<'a> {
         Header { stamp: self.stamp, level: self.level, message: self.content, ..Header::default() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn complete(&self, inner: Stamp) -> Stamp {
-        self.stamp.map_or(inner, |outer| inner.within(&outer))
+        self.stamp.map_or(inner, |outer| inner.within(outer))
     }
 }
 

@@ -11,7 +11,7 @@ pub struct Extent {
     pub last_line: u32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Line<'a> {
     pub text: &'a [u8],
     pub extent: Extent,

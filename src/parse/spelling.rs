@@ -51,7 +51,7 @@ pub fn epoch(cursor: &mut Cursor) -> Option<Stamp> {
         _ => return None,
     };
     let date = date_of(time);
-    Some(Stamp { micros: time % DAY, year: date.year(), month: date.month(), day: date.day(), offset: 0, zoned: true })
+    Some(Stamp::at(time % DAY).with_date(date).in_zone(Some(0)))
 }
 
 /// `2024-03-09 14:05:07`, also with `/` or `.`.
@@ -132,12 +132,12 @@ pub fn after_weekday(cursor: &mut Cursor) -> Option<Stamp> {
     }
     let stamp = month_first(cursor)?;
     let mut ahead = *cursor;
-    let year = ahead.spaces().and(ahead.digits::<4>()).filter(|_| stamp.year == 0);
-    let Some(dated) = year.and_then(|year| Stamp::on(year, stamp.month as u32, stamp.day as u32, 0)) else {
+    let year = ahead.spaces().and(ahead.digits::<4>()).filter(|_| stamp.year() == 0);
+    let Some(dated) = year.and_then(|year| Stamp::on(year, stamp.month() as u32, stamp.day() as u32, 0)) else {
         return Some(stamp);
     };
     *cursor = ahead;
-    Some(Stamp { year: dated.year, ..stamp })
+    Some(stamp.with_year(dated.year()))
 }
 
 fn month(cursor: &mut Cursor) -> Option<u32> {
@@ -145,7 +145,7 @@ fn month(cursor: &mut Cursor) -> Option<u32> {
 }
 
 fn clock_alone(cursor: &mut Cursor) -> Option<Stamp> {
-    Some(Stamp { micros: clock(cursor)?, ..Stamp::default() })
+    Some(Stamp::at(clock(cursor)?))
 }
 
 /// What stands between a date and its clock, then the clock.

@@ -145,7 +145,7 @@ pub fn parse_time(text: &str) -> Option<(Micros, Micros)> {
         written => ("", SECOND / 10_i64.pow(written.checked_sub(20)?.min(6) as u32)),
     };
     let stamp = stamp::whole_date_time(format!("{local}{filler}{zone}").as_bytes())?;
-    Some((stamp.wall() - Micros::from(stamp.offset) * MINUTE, length))
+    Some((stamp.wall() - Micros::from(stamp.offset()) * MINUTE, length))
 }
 
 /// The records of one block in turn, with their text and fields read only when a term asks.

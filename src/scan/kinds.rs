@@ -151,12 +151,12 @@ fn clip(text: &[u8], most: usize) -> &[u8] {
 #[inline(always)]
 fn traits_of(record: &Record) -> Traits {
     let clock = record.header.stamp.map_or(Clock::default(), |stamp| {
-        let dating = match (stamp.year, stamp.month) {
+        let dating = match (stamp.year(), stamp.month()) {
             (_, 0) => Dating::NoDate,
             (0, _) => Dating::NoYear,
             _ => Dating::Full,
         };
-        Clock { dating, offset: stamp.offset, zoned: stamp.zoned }
+        Clock { dating, offset: stamp.offset(), zoned: stamp.is_zoned() }
     });
     let Record { format, envelopes, quoted, .. } = *record;
     Traits { level: record.header.level, format, envelopes, quoted, clock, rule: None, stack: 0 }
@@ -169,16 +169,15 @@ fn stack_hash<'a>(parsed: &Parsed<'a>, record: &Record<'a>) -> u64 {
 /// Remembers the last date's midnight, since nearly every record has the date of the one before.
 #[derive(Default)]
 struct Walls {
-    date: (i16, i8, i8),
+    day: Option<Stamp>,
     midnight: i64,
 }
 
 impl Walls {
     #[inline(always)]
     fn of(&mut self, stamp: &Stamp) -> i64 {
-        let date = (stamp.year, stamp.month, stamp.day);
-        if date != self.date {
-            *self = Self { date, midnight: stamp.wall() - stamp.micros };
+        if !self.day.is_some_and(|day| stamp.is_on_day_of(day)) {
+            *self = Self { day: Some(*stamp), midnight: stamp.wall() - stamp.micros };
         }
         self.midnight + stamp.micros
     }

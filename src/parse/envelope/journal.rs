@@ -77,7 +77,7 @@ fn split_tag(tag: &[u8]) -> Option<(&[u8], &[u8])> {
 fn with_weekday(cursor: &mut Cursor) -> Option<Stamp> {
     cursor.take(3).and(cursor.expect(b" "))?;
     let stamp = stamp::date_time(cursor)?.in_zone(stamp::spaced_zone(cursor));
-    if !stamp.zoned {
+    if !stamp.is_zoned() {
         cursor.expect(b" ").and(cursor.word())?;
     }
     Some(stamp)

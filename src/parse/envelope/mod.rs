@@ -98,13 +98,26 @@ const UNMISTAKABLE: u32 = {
     rows
 };
 
-/// The outermost envelope of `line`, with its row. `peeled` are those around it.
-#[inline]
-pub(super) fn open<'a>(line: &'a [u8], peeled: EnvelopeSet, context: &mut Context<'a>) -> Option<(usize, Opened<'a>)> {
+/// Hands the outermost envelope of `line` to `take`, with its row. `peeled` are those around it.
+#[inline(always)]
+pub(super) fn open<'a>(
+    line: &'a [u8],
+    peeled: EnvelopeSet,
+    context: &mut Context<'a>,
+    take: impl FnOnce(usize, &Opened<'a>),
+) -> bool {
     let rows = FIRST_BYTES.set(line) & (UNMISTAKABLE | context.grammar.profile.prefixes.0 & !peeled.0);
     // The user's own format may begin with what looks like an envelope.
     if rows == 0 || context.grammar.custom_formats.iter().any(|format| format.is_match(line)) {
-        return None;
+        return false;
     }
-    rows_of(rows).find_map(|row| Some((row, context.attempt(|context| (ENVELOPES[row].open)(line, context))?)))
+    let before = context.checkpoint();
+    for row in rows_of(rows) {
+        if let Some(opened) = &(ENVELOPES[row].open)(line, context) {
+            take(row, opened);
+            return true;
+        }
+        context.roll_back(before);
+    }
+    false
 }

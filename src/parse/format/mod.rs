@@ -173,10 +173,18 @@ static FIRST_BYTES: FirstBytes = {
     table
 };
 
-/// The header of `line`, with its format's row.
-#[inline]
-pub(super) fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<(u8, Header<'a>)> {
+/// Puts the header of `line` into `header`, and returns its format's row.
+#[inline(always)]
+pub(super) fn read<'a>(line: &'a [u8], context: &mut Context<'a>, header: &mut Option<Header<'a>>) -> u8 {
     let has_custom = !context.grammar.custom_formats.is_empty() && !line.is_empty();
-    rows_of(FIRST_BYTES.set(line) | u32::from(has_custom) << CUSTOM_ROW)
-        .find_map(|row| Some((row as u8, context.attempt(|context| (FORMATS[row].read)(line, context))?)))
+    let before = context.checkpoint();
+    for row in rows_of(FIRST_BYTES.set(line) | u32::from(has_custom) << CUSTOM_ROW) {
+        *header = (FORMATS[row].read)(line, context);
+        if header.is_some() {
+            return row as u8;
+        }
+        context.roll_back(before);
+    }
+    *header = None;
+    0
 }

@@ -34,7 +34,7 @@ fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
     let mut prefix = Cursor(&line[..start]);
     let stamp = spelling::full(&mut prefix)?;
     let pid = prefix.until(b'[').and_then(|_| prefix.number());
-    (pid.is_some() || stamp.zoned).then_some(())?;
+    (pid.is_some() || stamp.is_zoned()).then_some(())?;
     context.common("pid", pid.unwrap_or_default());
     let process = hash_bytes(0, pid.unwrap_or_default()) as u32 | 1;
     let header = Header { stamp: Some(stamp), level, process, ..Header::default() };

@@ -28,7 +28,7 @@ impl<'a> Reader<'a> {
         if let Some(found) = self.record_with_header_of(peeled).filter(|(open, _)| has_room(open)) {
             return Ok(Some(found));
         }
-        if layers.margin == 0 && peeled.header.is_some_and(|(_, header)| header.claim != Claim::Weak) {
+        if layers.margin == 0 && peeled.header().is_some_and(|(_, header)| header.claim != Claim::Weak) {
             return Ok(None);
         }
         let open = if current.lane == layers.lane { Some(&current) } else { self.other_lanes.get(&layers.lane) };
@@ -39,7 +39,7 @@ impl<'a> Reader<'a> {
         let format = self.records[open.record as usize].format;
         let is_indented = matches!(body.first(), Some(b' ' | b'\t'));
         let is_crash = |format: u8| FORMATS[usize::from(format)].name == "crash";
-        if let Some((own_format, header)) = peeled.header.filter(|(_, header)| header.claim != Claim::Weak) {
+        if let Some((own_format, header)) = peeled.header().filter(|(_, header)| header.claim != Claim::Weak) {
             let is_nested = open.in_block || (own_format == format && is_crash(format));
             if is_nested || !is_indented || header.claim == Claim::Sure || own_format == format {
                 return Ok((is_indented && is_nested).then_some((open, body)));
@@ -50,7 +50,7 @@ impl<'a> Reader<'a> {
         let is_close = open.is_same_write(layers.stamp) && layers.content.starts_with(open.margin);
         let joins = match look {
             _ if open.last_piece.is_none() && format == 0 && open.tail.len() == margin_of(open.tail) => false,
-            Look::Trace if peeled.header.is_some_and(|(own_format, _)| is_crash(own_format)) => {
+            Look::Trace if peeled.header().is_some_and(|(own_format, _)| is_crash(own_format)) => {
                 is_close && self.logs_exception(&open)
             }
             Look::Trace => true,

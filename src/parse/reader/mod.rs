@@ -31,6 +31,7 @@ pub enum Ending {
 }
 
 /// `bytes` starts at the start of a file or at a [`Cut`].
+#[inline(never)]
 pub fn read<'a>(bytes: &'a [u8], ending: Ending, grammar: &'a Grammar, arena: &'a Bump) -> Parsed<'a> {
     let mut reader = Reader {
         lines: Lines::new(bytes, ending, grammar.profile.is_extract),
@@ -41,9 +42,9 @@ pub fn read<'a>(bytes: &'a [u8], ending: Ending, grammar: &'a Grammar, arena: &'
         other_lanes: HashedMap::default(),
         joined_ahead: Vec::new(),
     };
-    let mut end = Cut::default();
+    let (mut end, mut peeled) = (Cut::default(), Peeled::default());
     while ending != Ending::More || reader.records.len() < MAX_OPEN_RECORDS {
-        let Ok(true) = reader.read_line() else { break };
+        let Ok(true) = reader.read_line(&mut peeled) else { break };
         end = Cut { offset: reader.lines.position, records: reader.records.len(), lines: reader.lines.count };
     }
     let open = reader.other_lanes.values().chain(&reader.current).filter(|open| open.is_near(end.lines));
@@ -88,52 +89,70 @@ struct Open<'a> {
 }
 
 /// A written line with its partial lines joined, and its layers peeled.
+#[derive(Default)]
 struct Peeled<'a> {
     line: Line<'a>,
     layers: Layers<'a>,
-    header: Option<(u8, Header<'a>)>,
+    format: u8,
+    header: Option<Header<'a>>,
     joined: Option<&'a [u8]>,
     later_extents: Vec<Extent>,
 }
 
+impl<'a> Peeled<'a> {
+    fn header(&self) -> Option<(u8, Header<'a>)> {
+        Some((self.format, self.header?))
+    }
+}
+
 impl<'a> Reader<'a> {
+    /// `peeled` is only room to work in.
     #[inline(always)]
-    fn read_line(&mut self) -> Result<bool, NeedsMore> {
+    fn read_line(&mut self, peeled: &mut Peeled<'a>) -> Result<bool, NeedsMore> {
         let Some(line) = self.lines.next(&mut self.context)? else { return Ok(false) };
         if self.joined_ahead.pop_if(|start| *start == line.extent.start).is_some() {
             return Ok(true);
         }
-        let layers = Layers::of(line.text, &mut self.context);
-        let mut peeled = Peeled { line, layers, header: None, joined: None, later_extents: Vec::new() };
-        if layers.partial {
-            partial::join(&mut peeled, self.lines, &mut self.context)?;
-            self.joined_ahead.extend(peeled.later_extents.iter().map(|extent| extent.start));
-            self.joined_ahead.sort_unstable_by(|a, b| b.cmp(a));
+        (peeled.line, peeled.layers, peeled.joined) = (line, Layers::default(), None);
+        peeled.later_extents.clear();
+        peeled.layers.peel(line.text, &mut self.context, |_| false);
+        if peeled.layers.partial {
+            self.join_partial(peeled)?;
         }
-        peeled.header = peeled.layers.header(&mut self.context);
+        peeled.format = peeled.layers.read_header(&mut self.context, &mut peeled.header);
         let is_plainly_new = peeled.layers.margin == 0
-            && matches!(peeled.header, Some((_, Header { claim: Claim::Sure | Claim::Likely, .. })));
+            && matches!(peeled.header, Some(Header { claim: Claim::Sure | Claim::Likely, .. }));
         let is_tagged_new = self.lines.tagged(&line).is_some_and(|tagged| tagged[0] == extract::START);
-        if is_plainly_new || is_tagged_new || !self.try_to_continue(&peeled)? {
-            self.start_record(&peeled);
+        if is_plainly_new || is_tagged_new || !self.try_to_continue(peeled)? {
+            self.start_record(peeled);
         }
         Ok(true)
     }
 
+    #[inline(never)]
+    fn join_partial(&mut self, peeled: &mut Peeled<'a>) -> Result<(), NeedsMore> {
+        partial::join(peeled, self.lines, &mut self.context)?;
+        self.joined_ahead.extend(peeled.later_extents.iter().map(|extent| extent.start));
+        self.joined_ahead.sort_by(|a, b| b.cmp(a));
+        Ok(())
+    }
+
     #[inline(always)]
-    fn start_record(&mut self, peeled: &Peeled<'a>) {
-        let Peeled { line, layers, .. } = peeled;
-        let (format, mut header) = peeled.header.unwrap_or_else(|| (0, layers.plain_header()));
+    fn start_record(&mut self, peeled: &mut Peeled<'a>) {
+        let (line, layers, format) = (&peeled.line, &peeled.layers, peeled.format);
+        let header = peeled.header.get_or_insert_with(|| layers.plain_header());
         let tagged = self.lines.tagged(line);
         if let Some(tagged) = tagged {
             header.stamp = header.stamp.map(|stamp| extract::completed(stamp, tagged).unwrap_or(stamp));
         }
+        let process = repeated::process_key(layers.lane, header);
+        self.switch_to(layers.lane, process);
         let margin = &layers.content[..layers.margin];
         let is_quoted = |text: &[u8]| text.trim_ascii_start().starts_with(b">");
-        self.make_current(Open {
+        self.current = Some(Open {
             record: self.records.len() as u32,
             lane: layers.lane,
-            process: repeated::process_key(layers.lane, &header),
+            process,
             margin: if format == 0 && !is_quoted(margin) { b"" } else { margin },
             tail: layers.content,
             last_line: line.extent.last_line,
@@ -146,7 +165,7 @@ impl<'a> Reader<'a> {
             vouched: tagged.is_some(),
         });
         self.records.push(Record {
-            header,
+            header: *header,
             format,
             envelopes: layers.envelopes,
             quoted: (format != 0 || layers.is_enveloped()) && (is_quoted(line.text) || is_quoted(margin)),
@@ -159,21 +178,29 @@ impl<'a> Reader<'a> {
         peeled.later_extents.iter().for_each(|&extent| self.append(extent, None));
     }
 
+    /// Puts the current record aside if the next is another writer's.
     #[inline(always)]
-    fn make_current(&mut self, open: Open<'a>) {
-        if let Some(previous) = self.current.as_ref().filter(|previous| previous.process != open.process) {
+    fn switch_to(&mut self, lane: u64, process: u64) {
+        if self.current.as_ref().is_some_and(|previous| (previous.lane, previous.process) != (lane, process)) {
+            self.put_aside(lane, process);
+        }
+    }
+
+    #[inline(never)]
+    fn put_aside(&mut self, lane: u64, process: u64) {
+        let Some(previous) = &self.current else { return };
+        if previous.process != process {
             if previous.process != 0 {
                 self.other_lanes.insert(previous.process, *previous);
             }
-            if open.process != 0 {
-                self.other_lanes.remove(&open.process);
+            if process != 0 {
+                self.other_lanes.remove(&process);
             }
         }
-        if let Some(previous) = self.current.as_ref().filter(|previous| previous.lane != open.lane) {
+        if previous.lane != lane {
             self.other_lanes.insert(previous.lane, *previous);
-            self.other_lanes.remove(&open.lane);
+            self.other_lanes.remove(&lane);
         }
-        self.current = Some(open);
     }
 
     /// Adds physical lines to the current record.
@@ -197,7 +224,8 @@ impl<'a> Reader<'a> {
         if !body.is_empty() {
             open.tail = body;
         }
-        self.make_current(open);
+        self.switch_to(open.lane, open.process);
+        self.current = Some(open);
         self.append(peeled.line.extent, Some((peeled.line.text, body)));
         peeled.later_extents.iter().for_each(|&extent| self.append(extent, None));
         Ok(true)

@@ -18,7 +18,7 @@ pub(super) fn process_key(lane: u64, header: &Header) -> u64 {
 impl<'a> Reader<'a> {
     /// The record whose header the line repeats, and what the line adds to its message.
     pub(super) fn record_with_header_of(&self, peeled: &Peeled<'a>) -> Option<(Open<'a>, &'a [u8])> {
-        let (format, header) = peeled.header.filter(|(_, header)| header.claim.may_repeat())?;
+        let (format, header) = peeled.header().filter(|(_, header)| header.claim.may_repeat())?;
         let (lane, current) = (peeled.layers.lane, self.current.as_ref()?);
         let process = process_key(lane, &header);
         let is_current = current.lane == lane && current.process == process;
