@@ -5,6 +5,9 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
+/// An odd number whose products have well-mixed high bits.
+pub const SPREADER: u64 = 0x9e37_79b9_7f4a_7c15;
+
 /// Adds a word to a hash, after which every bit depends on every other.
 #[inline(always)]
 pub fn mix(state: u64, word: u64) -> u64 {
@@ -14,7 +17,7 @@ pub fn mix(state: u64, word: u64) -> u64 {
 /// Half of [`mix`]: enough between the words of a text.
 #[inline(always)]
 pub fn stir(state: u64, word: u64) -> u64 {
-    let product = (state ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let product = (state ^ word).wrapping_mul(SPREADER);
     product ^ (product >> 29)
 }
 

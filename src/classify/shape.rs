@@ -7,7 +7,7 @@ use std::hint::select_unpredictable as select;
 
 use wide::i8x16;
 
-use crate::hash::stir;
+use crate::hash::{SPREADER, stir};
 use crate::parse::offset_in;
 
 /// What a placeholder stands for, as the byte that marks it in a shape. Rules pick out failed and slow requests by
@@ -101,10 +101,11 @@ fn hash_stretch(mut state: u64, padded: &[u8], mut start: usize, end: usize, pla
     loop {
         let length = (end - start).min(RUN);
         let (run, mask) = (load::<RUN>(padded, start), load::<RUN>(MASKS.as_flattened(), RUN - length));
-        state = stir(state, (length as u64) << 8 | u64::from(placeholder));
-        for at in (0..RUN).step_by(8) {
-            state = stir(state, u64::from_le_bytes(*load(run, at)) & u64::from_le_bytes(*load(mask, at)));
-        }
+        let word = |at: usize| u64::from_le_bytes(*load(run, 8 * at)) & u64::from_le_bytes(*load(mask, 8 * at));
+        // The four products do not wait for each other, and each is turned so that they cannot cancel out.
+        let spread = |at: usize| word(at).wrapping_mul(SPREADER).rotate_left(17 * at as u32 + 9);
+        let header = (length as u64) << 3 | u64::from(placeholder);
+        state = stir(state, (spread(0) ^ spread(1)).wrapping_add(spread(2) ^ spread(3)).wrapping_add(header));
         start += length;
         if start == end {
             return state;
@@ -161,6 +162,9 @@ fn masks(window: &[u8; WINDOW]) -> (u64, u64) {
 
 #[inline(always)]
 fn placeholder(padded: &[u8], start: usize, end: usize) -> u8 {
+    if (end - start > 4) & (padded[end - 1] != b's') {
+        return Placeholder::Other as u8;
+    }
     // JSON puts a colon before a number.
     let start = start + usize::from(padded[start] == b':');
     let (head, length) = (u32::from_le_bytes(*load(padded, start)), end - start);

@@ -20,12 +20,13 @@ pub const KLOG: Format = Format {
     ..TEXT
 };
 
-fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
-    let level = match line[0] {
-        b'I' => Level::Info,
-        b'W' => Level::Warn,
-        b'E' => Level::Error,
-        _ => Level::Fatal,
+#[inline(always)]
+pub fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
+    // The two low bits tell `I`, `F` and `W` apart, and a table spares a branch that nothing predicts.
+    let level = if line[0] == b'E' {
+        Level::Error
+    } else {
+        [Level::Info, Level::Info, Level::Fatal, Level::Warn][usize::from(line[0] & 3)]
     };
     let mut cursor = Cursor(&line[1..]);
     let year = if line.get(5)? == &b' ' { 0 } else { cursor.digits::<4>()? };

@@ -62,6 +62,7 @@ pub const FORMATS: &[Format] = &[
     general::LEVEL_ONLY,
 ];
 const CUSTOM_ROW: usize = 1;
+const KLOG_ROW: usize = 2;
 
 const TEXT: Format =
     Format { name: "text", first_bytes: &[], read: |_, _| None, free_lines: false, keyed: false, samples: &[] };
@@ -179,7 +180,8 @@ pub(super) fn read<'a>(line: &'a [u8], context: &mut Context<'a>, header: &mut O
     let has_custom = !context.grammar.custom_formats.is_empty() && !line.is_empty();
     let before = context.checkpoint();
     for row in rows_of(FIRST_BYTES.set(line) | u32::from(has_custom) << CUSTOM_ROW) {
-        *header = (FORMATS[row].read)(line, context);
+        // Called directly, the reader of the largest logs is inlined.
+        *header = if row == KLOG_ROW { klog::read(line, context) } else { (FORMATS[row].read)(line, context) };
         if header.is_some() {
             return row as u8;
         }

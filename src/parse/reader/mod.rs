@@ -113,7 +113,9 @@ impl<'a> Reader<'a> {
         if self.joined_ahead.pop_if(|start| *start == line.extent.start).is_some() {
             return Ok(true);
         }
-        (peeled.line, peeled.layers, peeled.joined) = (line, Layers::default(), None);
+        peeled.line = line;
+        peeled.layers = Layers::default();
+        peeled.joined = None;
         peeled.later_extents.clear();
         peeled.layers.peel(line.text, &mut self.context, |_| false);
         if peeled.layers.partial {
