@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import axe from "axe-core";
 import { test } from "./harness.mjs";
 import { call, kilnLog, klogLine, row } from "./page.mjs";
+import { share, writeNote } from "./sharing.mjs";
 import { button, showTab } from "./panels.mjs";
 
 const WCAG_21_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
@@ -42,6 +43,11 @@ for (const [colorScheme, width] of /** @type {const} */ ([
       await page.keyboard.press("Escape");
       await page.keyboard.press("?");
       await check(page, "the help");
+      await page.keyboard.press("Escape");
+
+      await writeNote(page, "Slow from here on");
+      await (await share(page, "Copy as Markdown")).getByLabel("Preview").waitFor();
+      await check(page, "a note, and what is about to be shared");
       await page.keyboard.press("Escape");
 
       await call(page, "show", { query: "porcelain" });
