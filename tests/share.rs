@@ -7,6 +7,8 @@ use std::collections::BTreeMap;
 use common::Log;
 use logpane::api::*;
 use logpane::engine::{MemoryHost, Tuning};
+use logpane::parse::envelope::ENVELOPES;
+use logpane::parse::format::FORMATS;
 
 const TOKEN: &str = "Zq8vR2mXk4TnB7wLp0sYd5HcJ9fGa3Ue";
 const SMALL_BLOCKS: Tuning = Tuning { block: 256, small_job: 4096, large_job: 4096, run_up: 512 };
@@ -91,6 +93,21 @@ fn any_part_of_a_log_opens_as_the_same_records() {
 }
 
 #[test]
+fn a_record_in_any_envelope_or_format_opens_as_itself() {
+    let content = "E0612 10:00:00.000001       1 a.go:1] failed";
+    let enveloped = ENVELOPES.iter().flat_map(|envelope| envelope.samples);
+    let enveloped = enveloped.map(|sample| sample.replace("{escaped}", content).replace("{}", content));
+    let plain = FORMATS.iter().filter_map(|format| Some(format.samples.first()?.line.to_owned()));
+    let files: Vec<_> = enveloped
+        .chain(plain)
+        .enumerate()
+        .map(|(n, line)| (format!("{n}.log"), format!("{line}\n").repeat(3)))
+        .collect();
+    let log = Log::of_files(&files.iter().map(|(name, text)| (name.as_str(), text.as_bytes())).collect::<Vec<_>>());
+    assert_survives(&log, "line=2", Tuning::default());
+}
+
+#[test]
 fn parts_of_real_pastes_open_as_the_same_records() {
     let folder = format!("{}/../shared/logs/pasted", env!("CARGO_MANIFEST_DIR"));
     let Ok(entries) = std::fs::read_dir(folder) else {
@@ -161,6 +178,8 @@ fn assert_masked(text: &str, message: &str) {
 fn a_secret_is_masked_wherever_it_is_split() {
     let header = "I0612 10:00:00.000001       1 a.go:1]";
     let (message, masked) = (format!("Authorization: Bearer {TOKEN} sent"), "Authorization: Bearer [masked] sent");
+    let journal = |message: &str| format!("{{\"__REALTIME_TIMESTAMP\":\"1709993107123456\",\"MESSAGE\":{message}}}\n");
+    assert_masked(&journal(&format!("{:?}", format!("\x1b[1m{message}").as_bytes())), masked);
     for at in (1..message.len()).step_by(7) {
         let (one, other) = message.split_at(at);
         assert_masked(&format!("{header} {one}\x1b[1m{other}\n"), masked);
@@ -169,6 +188,10 @@ fn a_secret_is_masked_wherever_it_is_split() {
             &format!("{cri} stdout P {header} {one}\n{cri} stderr F between\n{cri} stdout F {other}\n"),
             masked,
         );
+        let docker = |text: &str| format!("{{\"log\":\"{text}\",\"stream\":\"stdout\",\"time\":\"{cri}\"}}\n");
+        assert_masked(&(docker(&format!("{header} {one}")) + &docker(&format!("\\u001b[1m{other}\\n"))), masked);
+        let first = journal(&format!("\"{one}\",\"CONTAINER_PARTIAL_MESSAGE\":\"true\""));
+        assert_masked(&(first + &journal(&format!("\"{other}\""))), masked);
     }
     for width in (62..100).step_by(9) {
         let filler = |word: &str| format!("{header} {}", [word; 14].join("-"));

@@ -6,7 +6,7 @@ use std::ops::Range;
 use memchr::memmem;
 
 use super::mask::{Kind, MASK, Masked, Masker, Tally, apply};
-use crate::parse::{Grammar, Physical, ansi, partial_contents};
+use crate::parse::{Grammar, Physical, ansi, partial_contents, spelled_bytes};
 
 /// A shorter secret is not looked for in other texts, and nor is a shorter piece of one.
 const SHORTEST_QUOTE: usize = 4;
@@ -41,6 +41,25 @@ impl Redactor {
 
     /// The masked lines, one after the other. Each keeps its line end.
     pub fn record(&mut self, lines: &[Physical], grammar: &Grammar) -> Vec<u8> {
+        let unspelled: Vec<_> = lines.iter().map(|line| self.mask_spelled_bytes(line, grammar)).collect();
+        let lines = lines
+            .iter()
+            .zip(&unspelled)
+            .map(|(line, bytes)| Physical { bytes: bytes.as_deref().unwrap_or(line.bytes), ..*line });
+        self.mask_lines(&lines.collect::<Vec<_>>(), grammar)
+    }
+
+    /// The journal's JSON writes a message with colours as numbers, in which no secret shows.
+    fn mask_spelled_bytes(&mut self, line: &Physical, grammar: &Grammar) -> Option<Vec<u8>> {
+        let range = spelled_bytes(line.bytes)?;
+        let numbers = str::from_utf8(&line.bytes[range.clone()]).ok()?.split(',');
+        let message: Vec<u8> = numbers.filter_map(|number| number.trim().parse().ok()).collect();
+        let masked = self.mask_lines(&[Physical { bytes: &message, is_wrap: false, is_rest: false, ..*line }], grammar);
+        let numbers = (masked != message).then(|| masked.iter().map(u8::to_string).collect::<Vec<_>>().join(","))?;
+        Some([&line.bytes[..range.start], numbers.as_bytes(), &line.bytes[range.end..]].concat())
+    }
+
+    fn mask_lines(&mut self, lines: &[Physical], grammar: &Grammar) -> Vec<u8> {
         let mut raw = Vec::new();
         lines.iter().for_each(|line| raw.extend_from_slice(line.bytes));
         let has_codes = memchr::memchr_iter(b'[', &raw).any(|at| ends_with_spelled_escape(&raw[..=at]))

@@ -5,6 +5,7 @@ use std::ops::Range;
 use bumpalo::Bump;
 
 use super::context::offset_in;
+use super::json::Members;
 use super::layers::Layers;
 use super::{Context, Grammar, Parsed, Record, extract, find};
 
@@ -56,13 +57,17 @@ pub fn partial_contents(lines: &[&[u8]], grammar: &Grammar) -> Vec<Range<usize>>
     contents
 }
 
-/// Docker's JSON has the content in a string.
+/// Where an envelope in JSON has its content, inside the quotes or brackets.
 fn escaped_content(line: &[u8]) -> Option<Range<usize>> {
-    const KEY: &[u8] = b"\"log\":\"";
-    let start = find(line, KEY)? + KEY.len();
-    let mut end = start;
-    while *line.get(end)? != b'"' {
-        end += if line[end] == b'\\' { 2 } else { 1 };
-    }
-    Some(start..end)
+    let (_, value) =
+        Members::of(&line[memchr::memchr(b'{', line)?..]).find(|(key, _)| matches!(*key, b"log" | b"MESSAGE"))?;
+    let start = offset_in(line, value).filter(|_| value.len() >= 2)?;
+    Some(start + 1..start + value.len() - 1)
+}
+
+/// Where the numbers stand, in a line of the journal's JSON whose message is an array of bytes.
+pub fn spelled_bytes(line: &[u8]) -> Option<Range<usize>> {
+    find(line, b"\"MESSAGE\"")?;
+    let is_numbers = |content: &[u8]| content.iter().all(|byte| matches!(byte, b'0'..=b'9' | b',' | b' '));
+    escaped_content(line).filter(|content| line[content.start - 1] == b'[' && is_numbers(&line[content.clone()]))
 }
