@@ -65,9 +65,11 @@ test("a filtered snapshot opens offline as the same records, masked, with nothin
   await call(page, "show", { query: "batch" });
   await becomes(async () => page.url().includes("#q=batch"), true);
   await page.reload();
+  await row(page, 201).waitFor({ timeout: 120_000 });
   await becomes(() => recordCount(page), "3 of 5 records");
   await (await share(page, "Snapshot")).getByLabel("Whole log").check();
   await page.goto(pathToFileURL(await diskFile("again.html", (await downloaded(page, "Save")).text)).href);
+  await row(page, 201).waitFor({ timeout: 120_000 });
   await becomes(() => recordCount(page), "3 of 5 records");
   assert.deepEqual(await records(page), expected);
 });

@@ -92,13 +92,15 @@ async fn show(app: &App, Address { view, lines, .. }: Address) -> Result<(), Fai
     let generation = app.state().generation;
     let view = with_filters(&view, app.state().plain_view());
     app.update(|state| (state.suspended_view, state.selection) = (None, None));
-    if app.state().view != view {
+    let Some(lines) = lines else {
         app.set_view(|shown| *shown = view);
-    }
-    let Some(lines) = lines else { return Ok(()) };
+        return Ok(());
+    };
     let jump = async {
-        app.until(|state| state.loads > 0 && !state.remote.is_downloading()).await;
         // A query that does not parse says so in its box.
+        _ = app.set_view_and_wait(|shown| *shown = view).await;
+        app.until(|state| state.loads > 0 && !state.remote.is_downloading()).await;
+        // An opening takes over from the first wait, and a line counts as hidden until the search has reached it.
         _ = app.set_view_and_wait(|_| {}).await;
         if app.state().selection.is_none() { select_lines(app, lines).await } else { Ok(()) }
     };

@@ -12,7 +12,7 @@ use super::messages::{is_opaque, object, post, property};
 use crate::app::App;
 use crate::app::address::Address;
 use crate::app::hooks::{listen, use_app};
-use crate::link::{Origin, Source};
+use crate::link::Source;
 
 #[component]
 pub fn FullSize() -> Html {
@@ -22,13 +22,13 @@ pub fn FullSize() -> Html {
 
 async fn open(app: &App) -> Result<(), Failure> {
     let sources = app.state().sources.clone();
-    let link = Address { theme: app.state().imposed_theme, ..Address::of(&app.state()) }.link();
-    let Ok(Some(tab)) = gloo::utils::window().open_with_url(&link) else {
+    let address = Address { theme: app.state().imposed_theme, ..Address::of(&app.state()) };
+    let Ok(Some(tab)) = gloo::utils::window().open_with_url(&address.link()) else {
         let refused = || Failure::invalid("The page around this viewer allows neither a new tab nor full screen.");
         let entering = crate::app::opening::invoke(&gloo::utils::document_element(), "requestFullscreen", &object(&[]));
         return JsFuture::from(entering.map_err(|_| refused())?).await.map(drop).map_err(|_| refused());
     };
-    if !sources.iter().all(|source| matches!(source.origin, Origin::Url(_))) {
+    if !address.logs.files.is_empty() {
         hand_over(&tab, &sources).await;
     }
     Ok(())
