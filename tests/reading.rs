@@ -218,3 +218,14 @@ fn files_that_are_no_logs_stay_out_of_a_bundles_timeline() {
     assert_eq!(bundle.count("Pod"), 1);
     assert_eq!(Log::of_files(&[("pod.yaml", b"kind: Pod\n")]).count(""), 1);
 }
+
+#[test]
+fn a_cluster_dump_gives_each_section_its_pod() {
+    let section = |pod: &str| {
+        let marker = |word| format!("==== {word} logs for container app of pod depot/{pod} ====\n");
+        marker("START") + &format!("{I} ready\n").repeat(4000) + &marker("END") + "kind: List\n"
+    };
+    let log = Log::of(section("picker-0") + &section("picker-1"));
+    assert_eq!([log.count("format=klog pod=picker-1 namespace=depot container=app"), log.count("-pod:*")], [4000, 2]);
+    assert_eq!(log.records("line=3999")[0].fields["pod"], "picker-0");
+}

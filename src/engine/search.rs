@@ -109,16 +109,21 @@ impl<H: Host> Engine<H> {
 
 impl State {
     fn visit_work(&self, blocks: &[usize], task: Task) -> Work {
-        let (mut files, mut last_file) = (Vec::new(), None);
+        let (mut profiles, mut last_file) = (Vec::new(), None);
         let blocks = blocks.iter().map(|&block| &self.index.blocks[block]).map(|block| {
             let file = &self.index.files[block.file as usize];
             if last_file.replace(block.file) != Some(block.file) {
-                files.push(file.reading());
+                profiles.push(file.profile.clone().unwrap_or_default());
             }
             let span = crate::scan::Span { blob: file.member.span.blob, ..block.span };
-            BlockRef { span, file: files.len() as u32 - 1, layout: block.layout }
+            BlockRef {
+                span,
+                profile: profiles.len() as u32 - 1,
+                sections: file.sections_of(block),
+                layout: block.layout,
+            }
         });
-        Work::Visit { blocks: blocks.collect(), files, task }
+        Work::Visit { blocks: blocks.collect(), profiles, task }
     }
 
     fn learn<'a>(&self, leaf: &Leaf, blocks: &[usize], hits: impl Iterator<Item = &'a Hits>) {

@@ -130,7 +130,7 @@ impl<H: Host> Engine<H> {
         if spec.form == ShareForm::Numbered {
             pieces.by_key().for_each(|(_, line)| bytes.extend_from_slice(line));
         } else {
-            let profile = self.state_at(sharing.epoch)?.index.files[file as usize].reading().profile;
+            let profile = self.state_at(sharing.epoch)?.index.files[file as usize].profile.clone().unwrap_or_default();
             let writer = sharing.writers.entry(file).or_insert_with(|| extract::Writer::start(&profile, &mut bytes));
             for (number, line) in pieces.by_key() {
                 end_line(&mut bytes);

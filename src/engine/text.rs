@@ -72,6 +72,7 @@ impl<H: Host> Engine<H> {
                 let block = &state.index.blocks[*block];
                 let file = &state.index.files[block.file as usize];
                 let grammar = grammar.with(file.profile.clone().unwrap_or_default());
+                let sections = file.sections_of(block);
                 arena.reset();
                 let parsed = &parse::read(&bytes, block.layout.ending, &grammar, &arena);
                 if parsed.records.len() != block.kinds.count() {
@@ -80,7 +81,7 @@ impl<H: Host> Engine<H> {
                 for &at in wanted {
                     let entry = state.index.entry(records[at]);
                     let record = &parsed.records[entry.at];
-                    let mut candidate = Candidate::new(parsed, &file.fields);
+                    let mut candidate = Candidate::new(parsed, &sections);
                     candidate.at(record);
                     results[at] = Some(describe(at, Reading { state, entry, parsed, record, candidate }));
                 }

@@ -5,20 +5,19 @@ use std::collections::BTreeMap;
 use roaring::RoaringBitmap;
 
 use super::calendar::Calendar;
-use super::origin;
+use super::{Block, origin};
 use crate::api::{BlobId, ClockOverride, Content, Warning, WarningKind};
 use crate::engine::Member;
 use crate::parse::Profile;
-use crate::parse::format::FORMATS;
+use crate::parse::format::{FORMATS, Section};
 use crate::query::names::Name;
-use crate::scan::FileReading;
 
 pub struct File {
     pub member: Member,
     /// The input that it came from.
     pub input: BlobId,
-    /// What its path says about all its records.
-    pub fields: Vec<(String, String)>,
+    /// First what its path says about all its records, then what markers in its text say.
+    pub(super) sections: Vec<Section>,
     pub included: bool,
     /// The user's word on `included`.
     pub wanted: Option<bool>,
@@ -50,7 +49,7 @@ impl File {
     fn unread(member: Member, input: BlobId, calendar: Calendar) -> Self {
         Self {
             indexed_to: member.span.start,
-            fields: origin::fields(&member.name),
+            sections: vec![Section { line: 0, fields: origin::fields(&member.name) }],
             member,
             input,
             included: false,
@@ -81,8 +80,10 @@ impl File {
         Self { calendar, kinds: self.kinds.clone(), ..self.afresh(ClockOverride::default()) }
     }
 
+    /// A value that all its records have.
     pub fn field(&self, name: &Name) -> Option<&str> {
-        self.fields.iter().find(|field| !name.own && field.0 == name.key).map(|field| field.1.as_str())
+        let [only] = &self.sections[..] else { return None };
+        only.fields.iter().find(|field| !name.own && field.0 == name.key).map(|field| field.1.as_str())
     }
 
     pub fn is_pending(&self) -> bool {
@@ -96,8 +97,13 @@ impl File {
         }
     }
 
-    pub(crate) fn reading(&self) -> FileReading {
-        FileReading { profile: self.profile.clone().unwrap_or_default(), fields: self.fields.clone() }
+    /// The sections of a block's records, with lines counted from the block's start.
+    pub fn sections_of(&self, block: &Block) -> Vec<Section> {
+        let (start, end) = (block.first_line - 1, block.first_line + block.line_of(block.kinds.count().max(1) - 1));
+        let sections = Section::from_line(&self.sections, start).iter().take_while(|section| section.line < end);
+        sections
+            .map(|section| Section { line: section.line.saturating_sub(start), fields: section.fields.clone() })
+            .collect()
     }
 
     pub fn content(&self) -> Content {

@@ -19,6 +19,7 @@ pub use origin::short_names;
 
 use crate::api::{BlobId, FileId, Micros, Place};
 use crate::engine::Member;
+use crate::parse::format::Section;
 use crate::scan::{IndexedStretch, Kind, Packed, Span};
 
 pub type RecordId = u32;
@@ -50,6 +51,8 @@ impl Index {
     /// Adds the blocks of `stretch`, which must start where the file's index ends.
     pub fn commit(&mut self, id: FileId, stretch: IndexedStretch, job_kinds: &mut JobKinds) {
         let file = &mut self.files[id as usize];
+        let sections = stretch.sections.into_iter();
+        file.sections.extend(sections.map(|section| Section { line: file.lines + section.line, ..section }));
         for sighting in &stretch.sightings {
             let kind = job_kinds.resolve(sighting.kind, &mut self.kinds);
             if file.kinds.insert(kind) {
@@ -113,6 +116,8 @@ impl Index {
             (block.kinds, block.times, block.extra_lines, block.time_span) = Default::default();
         }
         file.blocks.iter().for_each(|&block| self.blocks[block].span.blob = member.span.blob);
+        let kept = file.sections.partition_point(|section| section.line < file.lines);
+        file.sections.truncate(kept.max(1));
         file.calendar.roll_back(member.modified);
         (file.member, file.input) = (member, input);
         if file.blocks.is_empty() {

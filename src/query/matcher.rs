@@ -3,6 +3,7 @@
 use super::names::{Indexed, Name};
 use super::{Comparison, Term, Test, TextFinder};
 use crate::api::{Level, Micros};
+use crate::parse::format::Section;
 use crate::parse::stamp::{self, DAY, MINUTE, SECOND};
 use crate::parse::value::parse_quantity;
 use crate::parse::{Field, Parsed, Record, level};
@@ -152,8 +153,8 @@ pub fn parse_time(text: &str) -> Option<(Micros, Micros)> {
 pub struct Candidate<'p, 'a> {
     parsed: &'p Parsed<'a>,
     record: Option<&'p Record<'a>>,
-    /// What the file's path says about all its records.
-    file_fields: &'a [(String, String)],
+    /// What the file's path or its section markers say. The first starts at the block's first line.
+    sections: &'a [Section],
     text: Option<&'a [u8]>,
     fields: Vec<Field<'a>>,
     has_fields: bool,
@@ -161,16 +162,8 @@ pub struct Candidate<'p, 'a> {
 }
 
 impl<'p, 'a> Candidate<'p, 'a> {
-    pub fn new(parsed: &'p Parsed<'a>, file_fields: &'a [(String, String)]) -> Self {
-        Self {
-            parsed,
-            record: None,
-            file_fields,
-            text: None,
-            fields: Vec::new(),
-            has_fields: false,
-            buffer: Vec::new(),
-        }
+    pub fn new(parsed: &'p Parsed<'a>, sections: &'a [Section]) -> Self {
+        Self { parsed, record: None, sections, text: None, fields: Vec::new(), has_fields: false, buffer: Vec::new() }
     }
 
     pub fn at(&mut self, record: &'p Record<'a>) -> &mut Self {
@@ -191,7 +184,8 @@ impl<'p, 'a> Candidate<'p, 'a> {
                 value: value.as_bytes(),
                 own: false,
             };
-            self.fields.extend(self.file_fields.iter().map(of_file));
+            let section = Section::from_line(self.sections, record.first_line()).first();
+            self.fields.extend(section.iter().flat_map(|section| &section.fields).map(of_file));
             self.has_fields = true;
         }
         &self.fields

@@ -5,6 +5,7 @@ use bumpalo::Bump;
 use super::kinds::KindTable;
 use super::{Indexed, IndexedStretch, Layout, Packed, RawBlock, Stretch, Tools};
 use crate::hash::hash_bytes;
+use crate::parse::format::Section;
 use crate::parse::{self, Cut, Ending, Grammar, MAX_OPEN_RECORDS, PROFILE_BYTES, Parsed};
 
 /// A longer record is cut in two at a line end, and a longer line ends the reading of its file.
@@ -96,6 +97,11 @@ impl Indexer {
                 self.kinds.columns(&parsed, records, &mut tools.rules, progress.lines, &mut progress.result.sightings);
             let extra_lines: Vec<i64> =
                 (0..).zip(records).map(|(at, record)| i64::from(record.first_line()) - at).collect();
+            let sections = records.iter().filter_map(|record| Section::opened_by(record, &parsed));
+            progress
+                .result
+                .sections
+                .extend(sections.map(|section| Section { line: progress.lines + section.line, ..section }));
             progress.lines += cut.lines;
             progress.result.blocks.push(RawBlock {
                 length: cut.offset as u32,

@@ -8,6 +8,7 @@ use super::{Census, Column, Packed, Wanted};
 use crate::api::{BlobId, Level, Settings};
 use crate::parse::dates::WrittenDate;
 use crate::parse::envelope::EnvelopeSet;
+use crate::parse::format::Section;
 use crate::parse::{Ending, Fidelity, Profile};
 use crate::query::Term;
 
@@ -51,7 +52,7 @@ impl Job {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Work {
     Index { stretches: Vec<Stretch>, block_bytes: usize },
-    Visit { blocks: Vec<BlockRef>, files: Vec<FileReading>, task: Task },
+    Visit { blocks: Vec<BlockRef>, profiles: Vec<Profile>, task: Task },
 }
 
 /// Part of a file to index: from the first cut at or after `from`, to the first at or after `stop`.
@@ -69,16 +70,10 @@ pub(crate) struct Stretch {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct BlockRef {
     pub span: Span,
-    /// Its place among the job's files.
-    pub file: u32,
+    /// Its file's place among the job's profiles.
+    pub profile: u32,
+    pub sections: Vec<Section>,
     pub layout: Layout,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct FileReading {
-    pub profile: Profile,
-    /// What the file's path says about all its records.
-    pub fields: Vec<(String, String)>,
 }
 
 /// How a block's records lie in its bytes.
@@ -130,6 +125,7 @@ pub struct IndexedStretch {
     /// The cut at which its first block starts.
     pub start: u64,
     pub blocks: Vec<RawBlock>,
+    pub sections: Vec<Section>,
     /// The first record of each kind.
     pub sightings: Vec<Sighting>,
     /// A record was cut in two, for its size.

@@ -24,7 +24,7 @@ pub(crate) use search::records_of_lines;
 
 use crate::api::Settings;
 use crate::classify::{RuleBook, active_rules};
-use crate::parse::Grammar;
+use crate::parse::{Grammar, Profile};
 use indexer::Indexer;
 use visitor::{BlockText, Visitor};
 
@@ -49,7 +49,7 @@ struct Tools {
 
 enum Running {
     Index(Box<Indexer>),
-    Visit { blocks: std::vec::IntoIter<BlockRef>, files: Vec<FileReading>, visitor: Visitor },
+    Visit { blocks: std::vec::IntoIter<BlockRef>, profiles: Vec<Profile>, visitor: Visitor },
 }
 
 const CHECKED: &str = "the engine checks settings and terms before it sends them";
@@ -68,9 +68,9 @@ impl Scanner {
         tools.rules.forget_shapes_if_many();
         self.running = Some(match work {
             Work::Index { stretches, block_bytes } => Running::Index(Box::new(Indexer::new(stretches, block_bytes))),
-            Work::Visit { blocks, files, task } => {
+            Work::Visit { blocks, profiles, task } => {
                 let visitor = Visitor::new(task).expect(CHECKED);
-                Running::Visit { blocks: blocks.into_iter(), files, visitor }
+                Running::Visit { blocks: blocks.into_iter(), profiles, visitor }
             }
         });
     }
@@ -110,19 +110,13 @@ impl Scanner {
                 }
                 !indexer.is_done()
             }
-            Running::Visit { blocks, files, visitor } => {
+            Running::Visit { blocks, profiles, visitor } => {
                 while let Some(block) =
                     blocks.as_slice().first().filter(|b| b.span.len() as usize <= self.end - self.start)
                 {
                     let bytes = &self.buffer[self.start..][..block.span.len() as usize];
-                    let file = &files[block.file as usize];
-                    let text = BlockText {
-                        bytes,
-                        block,
-                        file,
-                        grammar: &tools.grammar.with(file.profile.clone()),
-                        arena: &self.arena,
-                    };
+                    let profile = profiles[block.profile as usize].clone();
+                    let text = BlockText { bytes, block, grammar: &tools.grammar.with(profile), arena: &self.arena };
                     visitor.visit(&text);
                     self.start += bytes.len();
                     self.arena.reset();

@@ -38,9 +38,9 @@ impl Search {
     pub fn visit(&mut self, text: &BlockText) {
         let mut parsed = None;
         let layout = text.block.layout;
+        let given = || text.block.sections.iter().flat_map(|section| &section.fields);
         let hits = self.terms.iter().map(|Plan { matcher, sieve }| {
-            let is_of_file =
-                matches!(matcher, Matcher::Field { name, .. } if text.file.fields.iter().any(|f| f.0 == name.key));
+            let is_of_file = matches!(matcher, Matcher::Field { name, .. } if given().any(|field| field.0 == name.key));
             let sieve = sieve.as_ref().filter(|sieve| !is_of_file && sieve.works_on(text));
             match sieve.map(|sieve| (sieve.lines(text.bytes, &mut self.buffer), sieve.is_exact)) {
                 Some((lines, is_exact)) if lines.is_empty() || (is_exact && !layout.interleaved) => Hits::Lines(lines),
@@ -62,7 +62,7 @@ fn test_records<'a>(parsed: &Parsed<'a>, text: &BlockText<'a>, matcher: &Matcher
         Some(lines) => records_of_lines(&lines, records.len(), |at| records[at].first_line()).collect(),
         None => (0..records.len() as u32).collect(),
     };
-    let mut candidate = Candidate::new(parsed, &text.file.fields);
+    let mut candidate = Candidate::new(parsed, &text.block.sections);
     suspects.retain(|&at| matcher.matches(candidate.at(&records[at as usize])));
     suspects
 }
@@ -114,7 +114,7 @@ impl Sieve {
         // The reader drops these around a line, where `^` and `$` would trip over them.
         let has_padding = || memchr::memchr3(b'\r', 0, 0xef, text.bytes).is_some();
         text.block.layout.fidelity <= self.tolerates
-            && !text.file.profile.is_extract
+            && !text.grammar.profile.is_extract
             && !(matches!(self.finder, TextFinder::Regex(_)) && has_padding())
     }
 

@@ -5,7 +5,7 @@ use std::vec::IntoIter;
 use bumpalo::Bump;
 
 use super::search::Search;
-use super::{BlockRef, Census, Column, FileReading, Output, Task, Wanted};
+use super::{BlockRef, Census, Column, Output, Task, Wanted};
 use crate::parse::{self, Grammar, Parsed};
 use crate::query::Candidate;
 
@@ -18,7 +18,6 @@ pub enum Visitor {
 pub struct BlockText<'a> {
     pub bytes: &'a [u8],
     pub(super) block: &'a BlockRef,
-    pub(super) file: &'a FileReading,
     pub grammar: &'a Grammar,
     pub arena: &'a Bump,
 }
@@ -62,7 +61,7 @@ impl<'a> BlockText<'a> {
 
     fn for_each(&self, runs: Option<Vec<(u32, u32)>>, mut visit: impl FnMut(&mut Candidate)) {
         let parsed = self.parse();
-        let mut candidate = Candidate::new(&parsed, &self.file.fields);
+        let mut candidate = Candidate::new(&parsed, &self.block.sections);
         let records =
             runs.into_iter().flatten().filter_map(|(from, to)| parsed.records.get(from as usize..to as usize));
         records.flatten().for_each(|record| visit(candidate.at(record)));

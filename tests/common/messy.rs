@@ -79,6 +79,11 @@ fn entry(random: &mut Rng, second: usize) -> String {
         5 => format!("{header} \x1b[31m{text}\x1b[0mred"),
         6 => format!("2024/03/09 14:05:07 main.go:9: {text}"),
         7 => random.choice(["\n", "$ ls", "  indented", "Some page text", "\n\n\n\n\n"]).unwrap().to_owned(),
+        8 if random.bool() => format!(
+            "==== {} logs for container app of pod depot/p-{} ====",
+            random.choice(["START", "END"]).unwrap(),
+            random.u8(..3)
+        ),
         8 => text,
         9 => format!("{header} \"Moved\" tries={} to=\"say \\\"bin\\\"\" on=\"2024-03-09\"", random.u8(..5)),
         10..16 => application_entry(random, second, &text.replace('"', "")),

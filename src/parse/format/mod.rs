@@ -26,6 +26,8 @@ mod redis;
 mod rust;
 mod zap;
 
+pub use dump::Section;
+
 use super::Context;
 use super::stamp::Stamp;
 use super::table::{FirstBytes, rows_of};
