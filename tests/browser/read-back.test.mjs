@@ -144,3 +144,21 @@ test(
   },
   BLANK,
 );
+
+test(
+  "its findings come from the built-in rules, while the user's files get the user's",
+  async ({ page, site, otherSite, diskFile }) => {
+    const rules = [{ id: "hush", severity: "problem", title: "hush rule", phrases: ["Filled"] }];
+    await page.evaluate((rules) => localStorage.setItem("logpane.settings", JSON.stringify({ version: 1, value: { rules } })), rules);
+    const frame = await embed(page, otherSite, site.url);
+    const titles = () => frame.evaluate(async () => (await logpane.findings()).map((finding) => finding.title));
+    for (let round = 0; round < 2; round++) {
+      await call(page, "open", OWN);
+      assert.deepEqual((await call(page, "findings")).result.map((finding) => finding.title), ["The shelf fell over"]);
+      assert.equal((await call(page, "records", { query: "is:problem" })).result.total, 1);
+      await userOpens(frame, await diskFile("hush.log", PRIVATE), 5);
+      await eventually(async () => assert.deepEqual(await titles(), ["hush rule"]));
+    }
+    await assertHeardNothingPrivate(page);
+  },
+);

@@ -30,9 +30,9 @@ for (const [need, takeAway] of [
 test(
   "code that cannot be loaded is named",
   async ({ page, site }) => {
-    await page.route("**/worker_bg.wasm", (route) => route.fulfill({ status: 404 }));
+    await page.route("**/viewer_bg.wasm", (route) => route.fulfill({ status: 404 }));
     await page.goto(site.url);
-    assert.match(await page.getByRole("alert").innerText(), /worker_bg\.wasm could not be loaded \(HTTP 404\)/);
+    assert.match(await page.getByRole("alert").innerText(), /viewer_bg\.wasm could not be loaded \(HTTP 404\)/);
   },
   { blank: true, allowErrors: /404/ },
 );

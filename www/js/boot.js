@@ -1,7 +1,8 @@
 // Checks the browser, gathers the code and starts the app. The site and the single file both run this.
 import { requestLog } from "./request.js";
+/* global logpaneStart */
 
-const FILES = ["app.js", "app_bg.wasm", "worker.js", "worker_bg.wasm", "styles.css", "shell.html"];
+const FILES = ["viewer.js", "viewer_bg.wasm", "styles.css", "shell.html"];
 
 /** In the single file, each file is base64 in inert elements, which www/src/viewer_html.rs describes. */
 const isSingleFile = document.querySelector("script[data-file]") !== null;
@@ -60,20 +61,16 @@ async function start() {
   const entry = async (/** @type {string} */ name) => /** @type {const} */ ([name, await load(name)]);
   const files = new Map(await Promise.all(FILES.map(entry)));
   const bytes = (/** @type {string} */ name) => /** @type {ArrayBuffer} */ (files.get(name));
-  const script = (/** @type {string} */ name) => new Blob([bytes(name)], { type: "text/javascript" });
-  const [glue, app, module] = await Promise.all([
-    import(URL.createObjectURL(script("app.js"))),
-    WebAssembly.compile(bytes("app_bg.wasm")),
-    WebAssembly.compile(bytes("worker_bg.wasm")),
-  ]);
+  const script = new Blob([bytes("viewer.js")], { type: "text/javascript" });
+  const [module] = await Promise.all([WebAssembly.compile(bytes("viewer_bg.wasm")), import(URL.createObjectURL(script))]);
   document.head.appendChild(document.createElement("style")).append(new TextDecoder().decode(bytes("styles.css")));
   Object.assign(globalThis, {
-    logpaneWorkerCode: { module, script: script("worker.js") },
+    logpaneWorkerCode: { module, script },
     logpaneFiles: files,
     logpanePayload: takeEmbedded("payload"),
     logpaneRequest: requestLog,
   });
-  await glue.default({ module_or_path: app });
+  await logpaneStart({ module_or_path: module });
 }
 
 const notice = /** @type {HTMLElement} */ (document.getElementById("boot"));

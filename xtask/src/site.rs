@@ -43,10 +43,10 @@ pub fn serve(sh: &Shell, build: Build, port: u16) -> Result<()> {
 /// content, so that cached files of two releases never mix.
 pub fn assemble(sh: &Shell) -> Result<()> {
     let stage = PathBuf::from(sh.var("TRUNK_STAGING_DIR").context("Trunk runs this task; use `cargo xtask build`")?);
-    let (page, worker) = (stage.join("index.html"), stage.join("worker.js"));
+    let (page, glue) = (stage.join("index.html"), stage.join("viewer.js"));
     let boot = script(sh, "www/js/boot.js")?;
     sh.write_file(stage.join("shell.html"), single_file::shell(&sh.read_file(&page)?, &boot)?)?;
-    sh.write_file(&worker, concatenate(sh, &[worker.clone(), "www/js/worker.js".into()])?)?;
+    sh.write_file(&glue, concatenate(sh, &[glue.clone(), "www/js/start.js".into()])?)?;
     sh.write_file(stage.join("styles.css"), concatenate(sh, &files_under(&sh.current_dir().join("www/styles"))?)?)?;
 
     let mut code = files_under(&stage)?;

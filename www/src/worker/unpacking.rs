@@ -100,7 +100,7 @@ impl Sink for BlobSink<'_> {
 
 #[wasm_bindgen]
 extern "C" {
-    /// In `www/js/worker.js`. web-sys would copy the bytes into a buffer first.
+    /// In `www/js/start.js`. web-sys would copy the bytes into a buffer first.
     #[wasm_bindgen(catch, js_name = logpaneCopyToBlob)]
     fn copy_to_blob(bytes: &[u8]) -> Result<Blob, JsValue>;
 }

@@ -1,3 +1,0 @@
-fn main() {
-    logpane_web::worker::start();
-}
