@@ -10,5 +10,6 @@ pub mod inspect;
 pub mod parse;
 pub mod query;
 pub mod scan;
+pub mod sorting;
 pub mod source;
 mod user_regex;

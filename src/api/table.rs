@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Unit;
 use crate::parse::value::parse_quantity;
+use crate::sorting::Arrange;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Table {
@@ -53,7 +54,7 @@ impl Table {
         let text = |index: usize| self.rows[index].keys.get(column).filter(|key| !key.is_empty());
         let rank = |index: usize| (values[index].is_none(), text(index).is_none());
         let mut order: Vec<_> = (0..self.rows.len()).collect();
-        order.sort_by(|&a, &b| {
+        order.arrange_by(|&a, &b| {
             let by_number = values[a].zip(values[b]).map_or(Ordering::Equal, |(a, b)| a.total_cmp(&b));
             let rising = by_number.then_with(|| text(a).cmp(&text(b)));
             rank(a).cmp(&rank(b)).then(if descending { rising.reverse() } else { rising })

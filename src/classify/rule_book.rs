@@ -12,6 +12,7 @@ use crate::parse::value::parse_duration;
 use crate::parse::{Parsed, Record, is_frame};
 use crate::query::names::Name;
 use crate::query::{self, Candidate, Expr, Matcher, TextFinder};
+use crate::sorting::Arrange;
 
 const MAX_SUBJECT_BYTES: usize = 200;
 const MAX_REMEMBERED_SHAPES: usize = 500_000;
@@ -24,7 +25,7 @@ pub fn active_rules(settings: &Settings) -> Vec<Rule> {
     let mut rules = settings.rules.clone();
     rules.extend(built_in_rules().into_iter().filter(|rule| settings.rules.iter().all(|own| own.id != rule.id)));
     rules.retain(|rule| !settings.disabled_rules.contains(&rule.id));
-    rules.sort_by_key(|rule| rule.severity);
+    rules.arrange_by_key(|rule| rule.severity);
     rules
 }
 

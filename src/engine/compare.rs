@@ -7,6 +7,7 @@ use super::{Engine, Host};
 use crate::api::{Change, Comparison, Difference, Failure, Severity};
 use crate::parse::stamp::SECOND;
 use crate::query;
+use crate::sorting::Arrange;
 
 /// A difference's label, query and severity.
 type Label = (String, String, Option<Severity>);
@@ -64,7 +65,7 @@ impl<H: Host> Engine<H> {
 }
 
 fn ranked(mut differences: Vec<Difference>, totals: &mut [u32; 3]) -> Vec<Difference> {
-    differences.sort_by_key(|found| (found.change, found.severity, Reverse(found.current.max(found.baseline))));
+    differences.arrange_by_key(|found| (found.change, found.severity, Reverse(found.current.max(found.baseline))));
     differences.iter().for_each(|found| totals[found.change as usize] += 1);
     differences
         .chunk_by(|a, b| a.change == b.change)

@@ -8,6 +8,7 @@ use crate::api::{Counted, Detail, Failure, FieldValue, Place, TextForm, TextPage
 use crate::parse::ansi;
 use crate::query::names::{COMMON, Indexed, Name};
 use crate::query::{self, quoted};
+use crate::sorting::Arrange;
 
 const MOST_FIELDS: usize = 500;
 const VALUE_BYTES: usize = 2000;
@@ -121,7 +122,7 @@ pub fn fields_of(reading: &mut Reading) -> Vec<(Name, String)> {
         }
     }
     const ABOUT_THE_WRITER: usize = 6;
-    named.sort_by_key(|(name, _)| match COMMON.iter().position(|common| !name.own && *common == name.key) {
+    named.arrange_by_key(|(name, _)| match COMMON.iter().position(|common| !name.own && *common == name.key) {
         Some(rank) if rank >= ABOUT_THE_WRITER => rank + 1,
         rank => rank.unwrap_or(ABOUT_THE_WRITER),
     });

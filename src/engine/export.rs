@@ -14,6 +14,7 @@ use crate::index::{Block, Order, RecordId};
 use crate::parse::stamp::format_utc;
 use crate::query::names::Name;
 use crate::scan::Span;
+use crate::sorting::Arrange;
 
 /// Roughly how much of the log goes into a page: where it is only copied, and where it must be parsed.
 const COPIED_BYTES: u64 = 16 << 20;
@@ -42,7 +43,7 @@ impl Pieces {
     }
 
     pub fn by_key(&mut self) -> impl Iterator<Item = (u32, &[u8])> {
-        self.keys.sort_by_key(|(key, _)| *key);
+        self.keys.arrange_by_key(|(key, _)| *key);
         self.keys.iter().map(|(key, range)| (*key, &self.bytes[range.clone()]))
     }
 }

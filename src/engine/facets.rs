@@ -12,6 +12,7 @@ use crate::parse::value::format_duration;
 use crate::query::names::{COMMON, INDEXED, Indexed, Name};
 use crate::query::{self, as_value};
 use crate::scan::{BIN_EDGES, Census, MAX_FIELDS, Numbers, Output, Task};
+use crate::sorting::Arrange;
 
 const TOP_VALUES: usize = 20;
 const MOST_BINS: usize = 16;
@@ -41,9 +42,7 @@ impl<H: Host> Engine<H> {
         }
         let rank =
             |name: &Name| COMMON.iter().position(|common| !name.own && *common == name.key).unwrap_or(COMMON.len());
-        census
-            .fields
-            .sort_unstable_by(|a, b| (rank(&a.name), b.count, &a.name).cmp(&(rank(&b.name), a.count, &b.name)));
+        census.fields.arrange_by(|a, b| (rank(&a.name), b.count, &a.name).cmp(&(rank(&b.name), a.count, &b.name)));
         facets.extend(census.fields.into_iter().map(|field| {
             let name = field.name.to_string();
             let values = field.values.map(|values| values.labels.list.into_iter().zip(values.counts).collect());
@@ -62,7 +61,7 @@ impl<H: Host> Engine<H> {
             let mut names: Vec<String> =
                 known.chain(sample.fields.iter().map(|field| field.name.to_string())).collect();
             names.retain(|name| name.trim_start_matches('.').to_lowercase().starts_with(typed.trim_start_matches('.')));
-            names.sort_by_key(String::len);
+            names.arrange_by_key(String::len);
             return Ok(names.into_iter().take(MOST_SUGGESTIONS).map(plain).collect());
         };
         let name = Name::parse(field);
@@ -88,7 +87,7 @@ impl<H: Host> Engine<H> {
                 values
             }
         };
-        values.sort_by_key(|(_, count)| Reverse(*count));
+        values.arrange_by_key(|(_, count)| Reverse(*count));
         let kinds = &self.state().index.kinds;
         let notes: std::collections::BTreeMap<&str, &str> = match name.indexed() {
             Some(Indexed::Pattern) => {
@@ -167,7 +166,7 @@ impl<H: Host> Engine<H> {
 fn facet(name: &str, count: u32, values: Option<Vec<(String, u32)>>, distribution: Option<Distribution>) -> Facet {
     let distinct = values.as_ref().map(|values| values.len() as u32);
     let mut values = values.unwrap_or_default();
-    values.sort_unstable_by(|a, b| (b.1, &a.0).cmp(&(a.1, &b.0)));
+    values.arrange_by(|a, b| (b.1, &a.0).cmp(&(a.1, &b.0)));
     let counted = |(value, count): (String, u32)| Counted {
         label: clipped(value.as_bytes(), 200),
         count,

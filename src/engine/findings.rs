@@ -10,6 +10,7 @@ use crate::classify::patterns::headline;
 use crate::index::Finder;
 use crate::parse::value::format_duration;
 use crate::query;
+use crate::sorting::Arrange;
 
 const TITLE_BYTES: usize = 120;
 const DETAIL_BYTES: usize = 220;
@@ -46,7 +47,7 @@ impl<H: Host> Engine<H> {
         let (kinds, counts) = (&state.index.kinds, state.index.count_by_kind(&records));
         let mut groups: Vec<(u32, Vec<u32>)> =
             state.kinds_by_pattern(&counts).into_values().map(|kinds| (total(&kinds, &counts), kinds)).collect();
-        groups.sort_by_key(|(count, kinds)| {
+        groups.arrange_by_key(|(count, kinds)| {
             (if rarest_first { i64::from(*count) } else { -i64::from(*count) }, kinds[0])
         });
         let all = groups.len() as u32;
@@ -179,7 +180,7 @@ fn by_frequency<'a>(texts: impl Iterator<Item = (&'a str, u32)>) -> Vec<&'a str>
     let mut counts = BTreeMap::<&str, u32>::new();
     texts.for_each(|(text, count)| *counts.entry(text).or_default() += count);
     let mut counted: Vec<(&str, u32)> = counts.into_iter().collect();
-    counted.sort_by_key(|&(_, count)| Reverse(count));
+    counted.arrange_by_key(|&(_, count)| Reverse(count));
     counted.into_iter().map(|(text, _)| text).collect()
 }
 

@@ -7,6 +7,7 @@ use crate::index::Records;
 use crate::query::names::Name;
 use crate::query::{self, Aggregate, Measure, Stats};
 use crate::scan::{Column, Labels, Quantities, Wanted};
+use crate::sorting::Arrange;
 
 const MAX_GROUPS: usize = 200_000;
 
@@ -139,7 +140,7 @@ impl Groups {
         });
         let mut rows: Vec<TableRow> = rows.collect();
         let first = |row: &TableRow| row.measures[0].unwrap_or(f64::NEG_INFINITY);
-        rows.sort_unstable_by(|a, b| first(b).total_cmp(&first(a)).then_with(|| a.query.cmp(&b.query)));
+        rows.arrange_by(|a, b| first(b).total_cmp(&first(a)).then_with(|| a.query.cmp(&b.query)));
         let measures = self.stats.measures.iter().map(|(written, measure)| {
             let is_duration = !matches!(measure, Measure::Of(Aggregate::Count, _))
                 && place(measure).is_some_and(|at| self.has_durations[at]);

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::api::{Mark, MarkKind, Styled};
 use crate::query::TextFinder;
+use crate::sorting::Arrange;
 
 const MOST_MARKS: usize = 200;
 /// Text around a clipped part that is searched with it, so that a hit across the edge is marked.
@@ -30,7 +31,7 @@ pub fn style(line: &[u8], part: Range<usize>, finders: &[(TextFinder, MarkKind)]
     };
     let marks = colours.into_iter().chain(hits).map(|mark| Mark { from: place(mark.from), to: place(mark.to), ..mark });
     let mut marks: Vec<Mark> = marks.filter(|mark| mark.from < mark.to).collect();
-    marks.sort_by_key(|mark| mark.from);
+    marks.arrange_by_key(|mark| mark.from);
     Styled { text, clipped_start: part.start > 0, clipped_end: part.end < line.len(), marks }
 }
 

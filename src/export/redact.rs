@@ -7,6 +7,7 @@ use memchr::memmem;
 
 use super::mask::{Kind, MASK, Masked, Masker, Tally, apply};
 use crate::parse::{Grammar, Physical, ansi, partial_contents, spelled_bytes};
+use crate::sorting::Arrange;
 
 /// A shorter secret is not looked for in other texts, and nor is a shorter piece of one.
 const SHORTEST_QUOTE: usize = 4;
@@ -68,7 +69,7 @@ impl Redactor {
             let whole = as_written(&raw, lines, grammar);
             let mut scattered: Vec<_> =
                 self.find(&whole.text).into_iter().flat_map(|found| whole.scatter(found)).collect();
-            scattered.sort_by_key(|masked| masked.range.start);
+            scattered.arrange_by_key(|masked| masked.range.start);
             scattered
         } else {
             self.find(&raw)
@@ -80,7 +81,7 @@ impl Redactor {
     pub fn remark(&mut self, text: &str) -> String {
         let mut text = self.masker.mask(text).into_bytes();
         let mut quoted: Vec<_> = self.quoted.iter().collect();
-        quoted.sort_by_key(|secret| usize::MAX - secret.len());
+        quoted.arrange_by_key(|secret| usize::MAX - secret.len());
         for secret in quoted {
             let lower = text.to_ascii_lowercase();
             let at = |start| Masked {

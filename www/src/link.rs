@@ -117,7 +117,8 @@ impl Link {
     }
 
     async fn send(&self, call: EngineCall) -> Result<JsValue, Failure> {
-        self.living_engine()?.call(&call, None).await
+        // Boxed, or the future of every caller would hold this one, and the code to move and drop it.
+        Box::pin(async { self.living_engine()?.call(&call, None).await }).await
     }
 
     fn living_engine(&self) -> Result<Rc<Peer>, Failure> {

@@ -12,6 +12,7 @@ use std::ops::Range;
 use regex::bytes::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
+use crate::sorting::Arrange;
 use private_keys::PrivateKeys;
 use stand_ins::StandIns;
 
@@ -102,7 +103,7 @@ impl Masker {
         let mut secrets = self.private_keys.find(text);
         secrets.extend(shapes::find(text));
         secrets.extend(pairs::find(text));
-        secrets.sort_by_key(|secret| (secret.range.start, secret.kind));
+        secrets.arrange_by_key(|secret| (secret.range.start, secret.kind));
 
         let mut found: Vec<Masked> = Vec::new();
         for Secret { range, kind, preview } in secrets {
@@ -122,7 +123,7 @@ impl Masker {
             self.count(stand_in.kind, Some(stand_in.replacement.clone()));
             found.push(stand_in);
         }
-        found.sort_by_key(|masked| masked.range.start);
+        found.arrange_by_key(|masked| masked.range.start);
         found
     }
 

@@ -10,6 +10,7 @@ use aho_corasick::{AhoCorasick, MatchKind};
 use regex::bytes::Regex;
 
 use super::{Kind, Masked, is_one_of, pattern};
+use crate::sorting::Arrange;
 
 const FIRST_IPV4: Ipv4Addr = Ipv4Addr::new(198, 18, 0, 0);
 const FIRST_IPV6: Ipv6Addr = Ipv6Addr::new(0x2001, 0xdb8, 0, 0, 0, 0, 0, 0);
@@ -64,7 +65,7 @@ impl StandIns {
         let mut candidates: Vec<(Range<usize>, Kind)> = emails(&text).map(|range| (range, Kind::Email)).collect();
         candidates.extend(hosts(&text).chain(self.known(&text)).map(|range| (range, Kind::Host)));
         candidates.extend(addresses(&text).map(|range| (range, Kind::Address)));
-        candidates.sort_by_key(|(range, _)| (range.start, usize::MAX - range.end));
+        candidates.arrange_by_key(|(range, _)| (range.start, usize::MAX - range.end));
 
         let mut found: Vec<Masked> = Vec::new();
         for (range, kind) in candidates {

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::{Frame, Inspection, Language, Origin, Relation, Stack, Stacks, is_number, path_of, starts_with_any};
+use crate::sorting::Arrange;
 
 const OPENERS: [&str; 6] = ["panic: ", "fatal error: ", "[signal ", "SIGQUIT: ", "SIGSEGV: ", "SIGABRT: "];
 const STANDARD_LIBRARY: &str = "archive bufio bytes compress container context crypto database encoding errors fmt \
@@ -85,7 +86,7 @@ fn group(goroutines: &[Goroutine]) -> Vec<Stack> {
     }
     // The first goroutine is the one that crashed or logged.
     if let Some((_, others)) = groups.split_first_mut() {
-        others.sort_by_key(|members| Reverse(members.len()));
+        others.arrange_by_key(|members| Reverse(members.len()));
     }
     let stack = |members: &Vec<&Goroutine>| Stack {
         count: members.len(),

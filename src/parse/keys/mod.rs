@@ -21,10 +21,21 @@ pub struct Keys<'a> {
     shown: u32,
 }
 
+/// [`meaning`] for the rarer places, which then share one copy of its code.
+#[inline(never)]
+fn look_up(key: &[u8]) -> Option<(Role, u8, Hint)> {
+    meaning(key)
+}
+
 impl<'a> Keys<'a> {
     #[inline(always)]
     pub fn note(&mut self, key: &[u8], value: &'a [u8]) {
-        let Some((role, rank, hint)) = meaning(key) else { return };
+        self.note_as(meaning(key), key, value);
+    }
+
+    #[inline(always)]
+    fn note_as(&mut self, meaning: Option<(Role, u8, Hint)>, key: &[u8], value: &'a [u8]) {
+        let Some((role, rank, hint)) = meaning else { return };
         if let [b'{', b'"' | b' ', ..] = value {
             return self.note_nested(key, value);
         }
@@ -42,7 +53,7 @@ impl<'a> Keys<'a> {
             let end = parent.len() + 1 + key.len();
             if let Some(room) = name.get_mut(parent.len() + 1..end) {
                 room.copy_from_slice(key);
-                self.note(&name[..end], value);
+                self.note_as(look_up(&name[..end]), &name[..end], value);
             }
         }
     }
@@ -172,9 +183,10 @@ impl<'a> Keys<'a> {
 
     /// Makes a field of one of the line's keys. Call it after `header`.
     pub fn add_field(&mut self, name: &'a [u8], value: &'a [u8], context: &mut Context<'a>) {
-        let role = meaning(name).map(|(role, ..)| role as usize);
+        let meaning = look_up(name);
+        let role = meaning.map(|(role, ..)| role as usize);
         let is_shown = role.is_some_and(|at| self.shown >> at & 1 == 1 && std::ptr::eq(self.values[at], value));
-        self.note(name, value);
+        self.note_as(meaning, name, value);
         let value = decode(value, context);
         if is_shown { context.own_in_header(name, value) } else { context.own(name, value) }
     }
@@ -217,7 +229,9 @@ fn batch<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
         let mut length = 0;
         for entry in json::items(rest) {
             let mut keys = Keys::default();
-            Members::of(entry).filter(|(key, _)| *key != b"resourceLogs").for_each(|(k, value)| keys.note(k, value));
+            Members::of(entry)
+                .filter(|(key, _)| *key != b"resourceLogs")
+                .for_each(|(k, value)| keys.note_as(look_up(k), k, value));
             headers.push(keys.header(entry, true, context));
             length += entry.len();
         }

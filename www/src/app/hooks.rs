@@ -1,10 +1,11 @@
 //! How components reach the state and the engine.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::pin::pin;
 use std::rc::Rc;
 
-use futures::future::{abortable, select};
+use futures::future::{LocalBoxFuture, abortable, select};
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::future::TimeoutFuture;
 use logpane::api::{Failure, FailureKind, Request};
@@ -16,6 +17,7 @@ use yew::prelude::*;
 
 use super::App;
 use super::state::State;
+use crate::worker::wire::from_js;
 
 /// The least time between two askings of one question while the log is being read.
 const THROTTLE_MS: u32 = 300;
@@ -75,6 +77,19 @@ pub fn use_answer<T>(request: Option<Request>, refresh: Refresh) -> Answer<T>
 where
     T: DeserializeOwned + 'static,
 {
+    let (value, failure, stale) = use_any_answer(request, refresh, |answer| Ok(Rc::new(from_js::<T>(answer)?)));
+    Answer { value: value.and_then(|value| value.downcast().ok()), failure, stale }
+}
+
+type Decode = fn(JsValue) -> Result<Rc<dyn Any>, Failure>;
+
+/// Not generic, so that it is in the download only once.
+#[hook]
+fn use_any_answer(
+    request: Option<Request>,
+    refresh: Refresh,
+    decode: Decode,
+) -> (Option<Rc<dyn Any>>, Option<Failure>, bool) {
     let app = use_app();
     let (opening, generation) = use_watch(|state| (state.status.opening, state.status.view.generation));
     let question = (request, opening, generation);
@@ -91,7 +106,7 @@ where
         loop {
             app.until(|state| refresh != Refresh::Settled || !state.is_busy()).await;
             let revision = app.state().status.revision;
-            match app.link.call::<T>(request.clone()).await {
+            match app.link.call_js(request.clone()).await.and_then(decode) {
                 Err(failure) if failure.kind == FailureKind::Superseded => {
                     // Nothing else will happen after the user has cancelled, so the waiting must end.
                     if refresh == Refresh::Settled && !app.state().is_busy() {
@@ -100,17 +115,15 @@ where
                         publish.set(Some((asked.clone(), Err(stopped))));
                     }
                 }
-                answer => publish.set(Some((asked.clone(), answer.map(Rc::new)))),
+                answer => publish.set(Some((asked.clone(), answer))),
             }
             select(TimeoutFuture::new(interval), pin!(app.until(|state| !state.is_busy()))).await;
             app.until(|state| state.status.revision != revision).await;
         }
     });
     match last.as_ref().filter(|(asked, _)| asked.1 == opening && question.0.is_some()) {
-        Some((asked, answer)) => {
-            Answer { value: answer.clone().ok(), failure: answer.clone().err(), stale: *asked != question }
-        }
-        None => Answer { value: None, failure: None, stale: question.0.is_some() },
+        Some((asked, answer)) => (answer.clone().ok(), answer.clone().err(), *asked != question),
+        None => (None, None, question.0.is_some()),
     }
 }
 
@@ -152,11 +165,14 @@ where
     K: PartialEq + 'static,
     F: Future<Output = ()> + 'static,
 {
-    use_effect_with(key, move |_| {
-        let (task, handle) = abortable(task);
-        spawn_local(async { _ = task.await });
-        move || handle.abort()
-    });
+    use_effect_with(key, move |_| start(Box::pin(task)));
+}
+
+/// Gives the way to stop it.
+fn start(task: LocalBoxFuture<'static, ()>) -> impl FnOnce() {
+    let (task, handle) = abortable(task);
+    spawn_local(async { _ = task.await });
+    move || handle.abort()
 }
 
 /// Listens on the document for as long as the component is there. The handler can prevent the default.

@@ -6,6 +6,7 @@ use std::rc::{Rc, Weak};
 
 use futures::StreamExt;
 use futures::channel::mpsc;
+use futures::future::LocalBoxFuture;
 use gloo::timers::future::TimeoutFuture;
 use logpane::api::{Failure, FailureKind, Request, Status};
 use wasm_bindgen_futures::spawn_local;
@@ -72,8 +73,13 @@ impl App {
     pub fn update(&self, change: impl FnOnce(&mut State)) {
         let prefs = self.state().prefs.clone();
         change(&mut self.0.state.borrow_mut());
+        self.announce(prefs);
+    }
+
+    /// Apart from [`Self::update`], which is compiled anew for every caller.
+    fn announce(&self, prefs_before: Prefs) {
         let state = self.state();
-        if state.prefs != prefs {
+        if state.prefs != prefs_before {
             state.prefs.save();
         }
         self.watchers.borrow_mut().retain(|watcher| watcher.strong_count() > 0);
@@ -89,6 +95,10 @@ impl App {
     }
 
     pub async fn until(&self, holds: impl Fn(&State) -> bool) {
+        self.until_holds(&holds).await;
+    }
+
+    async fn until_holds(&self, holds: &dyn Fn(&State) -> bool) {
         let (sender, mut updates) = mpsc::unbounded();
         let _watch = self.watch(move |_| _ = sender.unbounded_send(()));
         while !holds(&self.state()) {
@@ -110,8 +120,13 @@ impl App {
     /// Runs a task in the background, and shows its failure.
     pub fn spawn<T>(&self, task: impl AsyncFnOnce(&Self) -> Result<T, Failure> + 'static) {
         let app = self.clone();
+        self.spawn_boxed(Box::pin(async move { task(&app).await.map(drop) }));
+    }
+
+    fn spawn_boxed(&self, task: LocalBoxFuture<'static, Result<(), Failure>>) {
+        let app = self.clone();
         spawn_local(async move {
-            if let Err(failure) = task(&app).await {
+            if let Err(failure) = task.await {
                 app.report(failure);
             }
         });

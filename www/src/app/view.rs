@@ -31,6 +31,10 @@ impl SentQueries {
 impl App {
     pub fn set_view(&self, change: impl FnOnce(&mut ViewSpec)) {
         self.change_view(change);
+        self.start_applying_view();
+    }
+
+    fn start_applying_view(&self) {
         self.spawn(async |app| match app.apply_view().await {
             Err(Failure { kind: FailureKind::Query { .. }, .. }) => Ok(()),
             other => other.map(drop),
@@ -70,6 +74,10 @@ impl App {
     fn change_view(&self, change: impl FnOnce(&mut ViewSpec)) {
         let mut view = self.state().view.clone();
         change(&mut view);
+        self.take_view(view);
+    }
+
+    fn take_view(&self, view: ViewSpec) {
         self.update(|state| {
             state.prefs.collapse_repeats = view.collapse_repeats;
             state.prefs.columns.clone_from(&view.columns);

@@ -7,6 +7,7 @@ use web_sys::{DataTransfer, File, FileSystemDirectoryEntry, FileSystemEntry, Fil
 
 use super::{from_file, invoke};
 use crate::link::Source;
+use logpane::sorting::Arrange;
 
 pub enum Dropped {
     File(File, Option<Promise>),
@@ -65,6 +66,6 @@ async fn files_under(folder: FileSystemEntry) -> Result<Vec<Source>, JsValue> {
             files.push(Source { name, ..from_file(JsFuture::from(file).await?.unchecked_into()) });
         }
     }
-    files.sort_by(|a, b| a.name.cmp(&b.name));
+    files.arrange_by(|a, b| a.name.cmp(&b.name));
     Ok(files)
 }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use logpane::api::{FileInfo, Table};
+use logpane::sorting::Arrange;
 
 use super::tree::{self, Node};
 
@@ -58,13 +59,13 @@ impl Listing {
         let wanted = files.iter().enumerate().filter(|(_, file)| is_wanted(file));
         let mut listed: Vec<_> = wanted.map(|(index, file)| (index, counts(file))).collect();
         let rows = if order == Order::Tree {
-            listed.sort_by_key(|&(index, _)| &files[index].name);
+            listed.arrange_by_key(|&(index, _)| &files[index].name);
             let paths: Vec<_> = listed.iter().map(|&(index, _)| files[index].name.as_str()).collect();
             let starts_open = paths.len() <= FEW_FILES || !words.is_empty();
             tree::rows(&paths, |path, is_main| (starts_open || is_main) != toggled.iter().any(|other| other == path))
         } else {
             let key = |Counts { records, problems }| (if order == Order::Problems { problems } else { 0 }, records);
-            listed.sort_by_key(|&(_, counts)| Reverse(key(counts)));
+            listed.arrange_by_key(|&(_, counts)| Reverse(key(counts)));
             (0..listed.len()).map(|at| Node { files: at..at + 1, name: 0..0, depth: 0, open: None }).collect()
         };
         Self { files, listed, rows }
