@@ -29,8 +29,9 @@ test(
     assert.equal(await frame.locator(".header button, #query, #records").evaluateAll(sticksOut), 0);
     assert.equal((await call(page, "summary")).result, null);
 
-    await frame.getByText("fell over").first().click();
-    await page.keyboard.press("Control+c");
+    await frame.locator("#records").getByText("leans").first().click();
+    await page.keyboard.press("Shift+ArrowDown");
+    await frame.getByRole("button", { name: "Copy 2 selected" }).click();
     assert.match(await frame.getByLabel("Text to copy").inputValue(), /shelf.go:63\] The shelf fell over/);
     await page.keyboard.press("Escape");
 
