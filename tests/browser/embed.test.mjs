@@ -31,7 +31,7 @@ test(
 
     await frame.locator("#records").getByText("leans").first().click();
     await page.keyboard.press("Shift+ArrowDown");
-    await frame.getByRole("button", { name: "Copy 2 selected" }).click();
+    await page.keyboard.press("Control+c");
     assert.match(await frame.getByLabel("Text to copy").inputValue(), /shelf.go:63\] The shelf fell over/);
     await page.keyboard.press("Escape");
 
