@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use bumpalo::Bump;
 use common::messy::{WORDS, messy_log};
-use common::{Log, MODIFIED};
+use common::{Log, MODIFIED, cases};
 use fastrand::Rng;
 use logpane::api::*;
 use logpane::engine::{MemoryHost, Tuning};
@@ -14,9 +14,7 @@ use logpane::parse::envelope::ENVELOPES;
 use logpane::parse::{self, Ending, Grammar};
 
 fn for_each_log(check: impl Fn(&mut Rng, &[u8])) {
-    let cases = std::env::var("PROPERTY_CASES").map_or(12, |cases| cases.parse().unwrap());
-    for seed in 0..cases {
-        println!("seed {seed}");
+    for seed in cases(12) {
         let mut random = Rng::with_seed(seed);
         let entries = random.usize(1..200);
         let bytes = messy_log(&mut random, entries);

@@ -84,6 +84,8 @@ pub enum Request {
         form: TextForm,
         from: u32,
     },
+    /// `String`: a record's message, cut off just past what the inspectors take.
+    Message(Place),
     /// [`ExportPage`]. Start with `skip` 0 and go on with the answer's `next`.
     Export {
         part: Part,
@@ -173,6 +175,7 @@ pub enum Reply {
     Located(Option<Located>),
     Detail(Box<Detail>),
     Text(TextPage),
+    Message(String),
     Export(ExportPage),
     Share(SharePage),
     Fingerprint(Fingerprint),

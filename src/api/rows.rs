@@ -142,6 +142,8 @@ pub struct Detail {
     pub level: Level,
     /// The most telling first.
     pub fields: Vec<FieldValue>,
+    /// How many are left out, past the limit.
+    pub more_fields: u32,
     pub finding: Option<super::Finding>,
     /// The template, and a query for it.
     pub pattern: Counted,

@@ -22,9 +22,8 @@ impl<H: Host> Engine<H> {
             let mut read = read.into_iter();
             let columns: Vec<Column> =
                 wanted.iter().filter_map(|wanted| state.column(&these, wanted).or_else(|| read.next())).collect();
-            // A growing file's last block can be read again under the job.
             let is_whole = columns.iter().all(|column| column.codes.len() + column.quantities.len() == these.len());
-            if is_whole { take(&these, columns) } else { Err(Failure::superseded()) }
+            if is_whole { take(&these, columns) } else { Err(changed()) }
         };
         if unindexed.is_empty() {
             let state = self.state();

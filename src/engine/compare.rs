@@ -20,9 +20,13 @@ const MOST_LISTED: usize = 300;
 
 impl<H: Host> Engine<H> {
     pub(super) async fn compare(&self, baseline: &str, current: &str) -> Result<Comparison, Failure> {
-        let epoch = self.state().epoch;
-        let sides = [self.select(baseline).await?, self.select(current).await?];
-        let state = &*self.state_at(epoch)?;
+        let sides = self.until_current(async || {
+            let epoch = self.state().epoch;
+            let sides = [self.select(baseline).await?, self.select(current).await?];
+            self.state_at(epoch).map(|_| sides)
+        });
+        let sides = sides.await?;
+        let state = &*self.state();
         let [before, now] = sides.each_ref().map(|records| state.index.count_by_kind(records));
         // Rates are per time where both sides have times, else per record.
         let scale = match sides

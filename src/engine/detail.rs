@@ -5,6 +5,7 @@ use super::styled::{boundary, clipped, style};
 use super::text::Reading;
 use super::{Engine, Host};
 use crate::api::{Counted, Detail, Failure, FieldValue, Place, TextForm, TextPage};
+use crate::inspect;
 use crate::parse::ansi;
 use crate::query::names::{COMMON, Indexed, Name};
 use crate::query::{self, quoted};
@@ -25,6 +26,7 @@ impl<H: Host> Engine<H> {
                 kinds.ids().filter(|&other| is_alike(other)).map(|other| counts[other as usize]).sum()
             };
             let (of_kind, stack) = (&kinds.patterns().of_kind, kinds.get(kind).traits.stack);
+            let fields = fields_of(&mut reading);
             Detail {
                 place: entry.place(),
                 file: reading.file().member.name.clone(),
@@ -32,11 +34,8 @@ impl<H: Host> Engine<H> {
                 time: state.index.time(entry),
                 written_offset: reading.written_offset(),
                 level: kinds.facts(kind).level,
-                fields: fields_of(&mut reading)
-                    .into_iter()
-                    .take(MOST_FIELDS)
-                    .map(|(name, value)| clickable(&name, &value))
-                    .collect(),
+                fields: fields.iter().take(MOST_FIELDS).map(|(name, value)| clickable(name, value)).collect(),
+                more_fields: fields.len().saturating_sub(MOST_FIELDS) as u32,
                 finding: state.finding_of(kind, &counts),
                 pattern: Counted {
                     label: kinds.pattern(kind).1.clone(),
@@ -51,6 +50,10 @@ impl<H: Host> Engine<H> {
             }
         })
         .await
+    }
+
+    pub(super) async fn message(&self, place: Place) -> Result<String, Failure> {
+        self.read_record(place, |reading| clipped(reading.parsed.message(reading.record), inspect::MAX_BYTES + 4)).await
     }
 
     pub(super) async fn text_page(&self, place: Place, form: TextForm, from: u32) -> Result<TextPage, Failure> {

@@ -15,7 +15,7 @@ impl<H: Host> Engine<H> {
     pub(super) async fn fingerprint(&self, file: FileId) -> Result<Fingerprint, Failure> {
         let span = self.state().index.files.get(file as usize).map(|file| file.member.span);
         let span = span.ok_or_else(|| Failure::invalid("There is no such file."))?;
-        let start = hash(&self.host.read(first(span, START_BYTES)).await?);
+        let start = hash(&self.host.read(span.first(START_BYTES)).await?);
         Ok(Fingerprint { bytes: span.len(), start, samples: self.hash_samples(span).await? })
     }
 
@@ -23,10 +23,10 @@ impl<H: Host> Engine<H> {
         let files: Vec<_> = self.state().index.files.iter().map(|file| (file.member.span, file.records)).collect();
         let mut found = Vec::new();
         for (file, (span, _)) in (0..).zip(files).filter(|(_, (_, records))| *records > 0) {
-            let start = self.host.read(first(span, START_BYTES)).await?;
+            let start = self.host.read(span.first(START_BYTES)).await?;
             for (which, print) in (0..).zip(known).filter(|(_, print)| print.bytes <= span.len()) {
                 if hash(&start[..print.bytes.min(start.len() as u64) as usize]) == print.start
-                    && self.hash_samples(first(span, print.bytes)).await? == print.samples
+                    && self.hash_samples(span.first(print.bytes)).await? == print.samples
                 {
                     found.push((file, which));
                 }
@@ -44,10 +44,6 @@ impl<H: Host> Engine<H> {
             if span.len() <= SAMPLES * SAMPLE_BYTES { vec![span] } else { (0..SAMPLES).map(sample).collect() };
         Ok(hash(&try_join_all(samples.into_iter().map(|span| self.host.read(span))).await?.concat()))
     }
-}
-
-fn first(span: Span, bytes: u64) -> Span {
-    Span { end: span.end.min(span.start + bytes), ..span }
 }
 
 /// FNV-1a. The index's own hashes are free to change from one release to the next, and this is not.

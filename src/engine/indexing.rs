@@ -1,10 +1,15 @@
 //! Deals the unread parts of files out to the scan workers, and adds their results to the index in order.
 
+use std::collections::VecDeque;
+use std::pin::pin;
+
+use futures::future::maybe_done;
 use futures::{StreamExt, stream};
 
 use super::{Engine, Host};
 use crate::api::{Failure, FailureKind, FileId, WarningKind};
 use crate::index::{File, JobKinds, MAX_RECORDS};
+use crate::parse::MAX_RECORD_LINES;
 use crate::scan::{Indexed, Job, MAX_RECORD_BYTES, Output, Span, Stretch, Work};
 
 /// Sizes in bytes. They change the speed, and never the result.
@@ -34,11 +39,16 @@ impl<H: Host> Engine<H> {
         for plan in [Self::plan_starts, Self::plan_rests] {
             let batches = plan(self, &self.state().index.files);
             let mut results =
-                stream::iter(batches).map(|batch| self.run_batch(batch)).buffered(2 * self.host.workers());
-            while let Some(result) = results.next().await {
+                stream::iter(batches).map(|batch| self.run_batch(batch)).buffered(2 * self.host.workers()).fuse();
+            let mut early = VecDeque::new();
+            while let Some(result) = stream::iter(early.pop_front()).chain(&mut results).next().await {
                 let (batch, indexed) = result?;
                 if let Some(again) = self.commit(batch, indexed) {
-                    let (batch, indexed) = self.run_batch(again).await?;
+                    // Later jobs keep their workers until they are polled, and this one waits for a worker.
+                    let mut again = pin!(maybe_done(self.run_batch(again)));
+                    early.extend(results.by_ref().take_until(&mut again).collect::<Vec<_>>().await);
+                    again.as_mut().await;
+                    let (batch, indexed) = again.take_output().ok_or_else(Failure::superseded)??;
                     self.commit(batch, indexed);
                 }
                 let (done, total) = self.state().index.files.iter().fold((0, 1), |(done, total), file| {
@@ -132,6 +142,7 @@ impl<H: Host> Engine<H> {
                 return Some(vec![(id, Stretch { span: Span { start: from, ..asked.span }, from, ..asked })]);
             }
             let (split_record, gave_up) = (stretch.split_record, stretch.gave_up);
+            let is_too_tall = stretch.blocks.iter().any(|block| block.has_record_of(MAX_RECORD_LINES));
             file.stopped = gave_up || (asked.skip_if_binary && stretch.profile.binary);
             index.commit(id, stretch, &mut kinds);
             let (file, limit) = (&mut index.files[id as usize], MAX_RECORD_BYTES >> 20);
@@ -139,6 +150,13 @@ impl<H: Host> Engine<H> {
                 file.warn(
                     WarningKind::Limit,
                     format!("A record is shown in parts: the limit is {limit} MiB, with the lines among its own."),
+                );
+            }
+            if is_too_tall {
+                let limit = MAX_RECORD_LINES / 1_000_000;
+                file.warn(
+                    WarningKind::Limit,
+                    format!("A record is shown in parts: the limit is {limit} million lines."),
                 );
             }
             if gave_up {

@@ -40,16 +40,9 @@ impl<H: Host> Engine<H> {
     pub(super) async fn configure(&self, settings: Settings) -> Result<(), Failure> {
         Grammar::new(&settings.formats)?;
         RuleBook::new(&active_rules(&settings))?;
-        if *self.state().settings == settings {
-            return Ok(());
-        }
-        self.load(async {
-            let mut state = self.state_mut();
-            state.settings = Rc::new(settings);
-            state.read_again(|_, file| file.afresh(file.calendar.wishes()));
-            Ok(())
-        })
-        .await
+        let is_in_force = *self.state().settings == settings;
+        self.state_mut().next_settings = (!is_in_force).then_some(settings);
+        if is_in_force { Ok(()) } else { self.load(async { Ok(()) }).await }
     }
 
     pub(super) async fn set_clock(&self, target: FileId, clock: ClockOverride) -> Result<(), Failure> {
@@ -87,6 +80,7 @@ impl<H: Host> Engine<H> {
             let _only_loader = self.loader.lock().await;
             let mut loading = Loading { engine: self, failure: Some(Failure::superseded()) };
             let result = async {
+                self.state_mut().take_up_settings();
                 change.await?;
                 self.index_unread().await?;
                 if self.state().index.files.iter().any(|file| !file.calendar.is_settled()) {
@@ -163,6 +157,13 @@ impl<H> Drop for Loading<'_, H> {
 }
 
 impl State {
+    fn take_up_settings(&mut self) {
+        if let Some(settings) = self.next_settings.take() {
+            self.settings = Rc::new(settings);
+            self.read_again(|_, file| file.afresh(file.calendar.wishes()));
+        }
+    }
+
     pub(super) fn read_again(&mut self, renew: impl Fn(FileId, &File) -> File) {
         let files = (0..).zip(&self.index.files).map(|(id, file)| renew(id, file)).collect();
         self.replace_index(files);
@@ -172,6 +173,8 @@ impl State {
         self.index = Index::new(files, Kinds::new(active_rules(&self.settings).into()));
         self.epoch += 1;
         self.next_announcement = 0.0;
+        // Or a status before the first job ends would tell of a finished, empty log.
+        self.loading = Some(Progress { doing: "Indexing".to_owned(), done: 0.0 });
         (self.leaves, self.texts, self.sample) = Default::default();
         self.restart_view();
     }

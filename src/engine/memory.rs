@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::{Engine, Host, Member, Unpacked};
+use super::{Host, Member, Unpacked};
 use crate::api::{BlobId, Failure, Input, Micros, Status};
 use crate::scan::{Job, Output, Scanner, Span};
 use crate::source::{self, Limits, Sink};
@@ -39,12 +39,6 @@ impl MemoryHost {
 
     fn blob(&self, blob: BlobId) -> Rc<[u8]> {
         self.blobs.borrow()[blob as usize].clone()
-    }
-}
-
-impl Engine<MemoryHost> {
-    pub fn host(&self) -> &MemoryHost {
-        &self.host
     }
 }
 

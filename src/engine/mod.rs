@@ -36,6 +36,7 @@ use std::rc::Rc;
 
 use futures::channel::oneshot;
 use futures::future::{AbortHandle, Abortable};
+use futures::lock::Mutex;
 
 pub use host::{Host, Member, Unpacked};
 pub use indexing::Tuning;
@@ -51,7 +52,9 @@ pub struct Engine<H> {
     tuning: Tuning,
     state: RefCell<State>,
     /// Held by whoever changes the index.
-    loader: futures::lock::Mutex<()>,
+    loader: Mutex<()>,
+    /// Held by whoever searches and sorts for the view, so that an earlier result never replaces a later one.
+    searcher: Mutex<()>,
 }
 
 #[derive(Default)]
@@ -63,6 +66,8 @@ struct State {
     revision: u32,
     inputs: Vec<Input>,
     settings: Rc<Settings>,
+    /// The next load takes these up, even if the request that brought them is cancelled.
+    next_settings: Option<Settings>,
     /// About archives; each file keeps its own.
     warnings: Vec<Warning>,
     leaves: select::Leaves,
@@ -100,7 +105,7 @@ impl<H: Host> Engine<H> {
     }
 
     pub fn with_tuning(host: H, tuning: Tuning) -> Self {
-        Self { host, tuning, state: RefCell::default(), loader: futures::lock::Mutex::new(()) }
+        Self { host, tuning, state: RefCell::default(), loader: Mutex::new(()), searcher: Mutex::new(()) }
     }
 
     /// Many calls can be under way at once.
@@ -126,6 +131,7 @@ impl<H: Host> Engine<H> {
             Request::Locate(target) => Reply::Located(self.state().locate(&target)?),
             Request::Detail(place) => Reply::Detail(Box::new(self.detail(place).await?)),
             Request::Text { place, form, from } => Reply::Text(self.text_page(place, form, from).await?),
+            Request::Message(place) => Reply::Message(self.message(place).await?),
             Request::Export { part, form, skip } => Reply::Export(self.export(part, form, skip).await?),
             Request::Share { spec, skip } => Reply::Share(self.share(spec, skip).await?),
             Request::Fingerprint(file) => Reply::Fingerprint(self.fingerprint(file).await?),
@@ -151,6 +157,10 @@ impl<H: Host> Engine<H> {
             Request::Summary => Reply::Summary(self.state().summary()),
             Request::Records { query, offset, limit } => Reply::Records(self.records(&query, offset, limit).await?),
         })
+    }
+
+    pub fn host(&self) -> &H {
+        &self.host
     }
 
     fn state(&self) -> Ref<'_, State> {

@@ -121,12 +121,12 @@ fn fill(row: &mut Row, mut reading: Reading, finders: &[(TextFinder, MarkKind)],
         finder.is_in(caller, &mut Vec::new())
             || finder.hits(&shown, 1).first().is_some_and(|hit| hit.end <= MESSAGE_BYTES)
     };
-    let text = parsed.text(record);
     for (finder, _) in finders.iter().filter(|(finder, kind)| *kind == MarkKind::Hit && !is_shown(finder)) {
         // The message's own lines read best; a hit can also lie in a header, or run over several lines.
         let first_hit = |line| Some((line, finder.hits(line, 1).pop()?.start));
         let mut hits: Vec<_> = parsed.message_lines(record).filter_map(first_hit).take(MOST_EXCERPTS).collect();
-        if let Some((_, at)) = first_hit(text).filter(|_| hits.is_empty()) {
+        let text = if hits.is_empty() { parsed.text(record) } else { b"" };
+        if let Some((_, at)) = first_hit(text) {
             let start = memchr::memrchr(b'\n', &text[..at]).map_or(0, |end| end + 1);
             hits.push((
                 &text[start..memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |end| at + end)],

@@ -14,15 +14,22 @@ use crate::scan::{BlockRef, Hits, Output, Task, Work, records_of_lines};
 impl<H: Host> Engine<H> {
     /// The records of the timeline that match `query`.
     pub(super) async fn select(&self, query: &str) -> Result<Records, Failure> {
-        let plan = self.state_mut().plan(query)?;
-        self.select_planned(&plan).await
+        self.until_current(async || {
+            let plan = self.state_mut().plan(query)?;
+            self.select_planned(&plan).await
+        })
+        .await
     }
 
     pub(super) async fn select_planned(&self, plan: &Plan) -> Result<Records, Failure> {
-        let among = self.state().index.included();
-        self.cancellable(Activity::Analysing, self.settle(plan, &among, 0, |_| ())).await?;
-        let state = self.state();
-        Ok(state.bounds(plan, &(among & state.index.included())).sure)
+        loop {
+            let among = self.state().index.included();
+            self.cancellable(Activity::Analysing, self.settle(plan, &among, 0, |_| ())).await?;
+            // An append gives the file's last records new numbers. Another round reads only those.
+            if among.is_subset(&self.state().index.included()) {
+                return Ok(self.state().bounds(plan, &among).sure);
+            }
+        }
     }
 
     pub(super) async fn in_scope(&self, scope: &Scope) -> Result<Records, Failure> {
@@ -115,9 +122,8 @@ impl State {
             if last_file.replace(block.file) != Some(block.file) {
                 profiles.push(file.profile.clone().unwrap_or_default());
             }
-            let span = crate::scan::Span { blob: file.member.span.blob, ..block.span };
             BlockRef {
-                span,
+                span: self.index.span_of(block),
                 profile: profiles.len() as u32 - 1,
                 sections: file.sections_of(block),
                 layout: block.layout,

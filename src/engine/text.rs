@@ -15,6 +15,8 @@ use crate::query::Candidate;
 
 const CACHED_BYTES: usize = 8 << 20;
 const BLOCKS_AT_ONCE: usize = 32;
+/// A larger block is read by itself.
+const LARGE_BLOCK_BYTES: u64 = 2 << 20;
 
 #[derive(Default)]
 pub struct TextCache {
@@ -64,7 +66,9 @@ impl<H: Host> Engine<H> {
         let by_block: Vec<_> = by_block.into_iter().collect();
         let mut results: Vec<Option<T>> = records.iter().map(|_| None).collect();
         let mut arena = Bump::new();
-        for batch in by_block.chunks(BLOCKS_AT_ONCE) {
+        let is_small = |block: usize| self.state().index.blocks[block].span.len() <= LARGE_BLOCK_BYTES;
+        let runs: Vec<_> = by_block.chunk_by(|one, next| is_small(one.0) && is_small(next.0)).collect();
+        for batch in runs.into_iter().flat_map(|run| run.chunks(BLOCKS_AT_ONCE)) {
             let texts = try_join_all(batch.iter().map(|(block, _)| self.block_text(*block, epoch))).await?;
             let grammar = self.state_at(epoch)?.grammar()?;
             let state = &*self.state();
@@ -76,7 +80,7 @@ impl<H: Host> Engine<H> {
                 arena.reset();
                 let parsed = &parse::read(&bytes, block.layout.ending, &grammar, &arena);
                 if parsed.records.len() != block.kinds.count() {
-                    return Err(if block.records().is_empty() { Failure::superseded() } else { changed() });
+                    return Err(changed());
                 }
                 for &at in wanted {
                     let entry = state.index.entry(records[at]);
@@ -124,7 +128,7 @@ impl<H: Host> Engine<H> {
             let mut state = self.state_at(epoch)?;
             let cached = state.texts.blocks.iter().find(|cached| cached.0 == block).map(|cached| cached.1.clone());
             state.texts.blocks.retain(|cached| cached.0 != block);
-            (cached, state.index.blocks[block].span)
+            (cached, state.index.span_of(&state.index.blocks[block]))
         };
         let bytes = match cached {
             Some(bytes) => bytes,
@@ -142,7 +146,7 @@ impl<H: Host> Engine<H> {
 }
 
 impl State {
-    fn grammar(&mut self) -> Result<Grammar, Failure> {
+    pub(super) fn grammar(&mut self) -> Result<Grammar, Failure> {
         let grammar = self.texts.grammar.take().map_or_else(|| Grammar::new(&self.settings.formats), Ok)?;
         Ok(self.texts.grammar.insert(grammar).clone())
     }

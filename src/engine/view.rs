@@ -87,34 +87,50 @@ impl<H: Host> Engine<H> {
     }
 
     async fn search_view(&self, near: Option<Place>) -> Result<(), Failure> {
-        let (generation, plan, among, near) = {
-            let state = self.state();
-            let Plans { query, filters, .. } = state.view.plans.clone();
-            let near = near.and_then(|place| state.index.record_at(place)).unwrap_or(0);
-            (state.view.status.generation, Expr::And(vec![filters, query]), state.index.included(), near)
-        };
-        let report = |done| {
-            self.state_mut().view.status.searching = Some(Progress { doing: "Searching".to_owned(), done });
-            self.announce_if_due();
-        };
-        let search = async {
-            let bounds = self.state().bounds(&plan, &among);
-            if bounds.sure.len() != bounds.possible.len() {
-                let mut state = self.state_mut();
-                state.view.status.searching = Some(Progress { doing: "Searching".to_owned(), done: 0.0 });
-                // No row of an earlier query may be served under this one.
-                state.update_view();
-            }
+        let generation = self.state().view.status.generation;
+        let in_turn = async {
+            let _only_searcher = match self.searcher.try_lock() {
+                Some(turn) => turn,
+                None => {
+                    self.start_search();
+                    self.announce();
+                    self.searcher.lock().await
+                }
+            };
+            let (plan, among) = self.start_search();
+            let near = near.and_then(|place| self.state().index.record_at(place)).unwrap_or(0);
+            let report = |done| {
+                self.state_mut().view.status.searching = searching(done);
+                self.announce_if_due();
+            };
             self.settle(&plan, &among, near, report).await?;
             self.sort_view().await
         };
-        let result = self.cancellable(Activity::Searching, search).await;
+        let result = self.cancellable(Activity::Searching, in_turn).await;
         if self.state().view.status.generation == generation {
             self.state_mut().view.status.searching = None;
             self.announce();
         }
         result
     }
+
+    /// What to search for, and where.
+    fn start_search(&self) -> (Plan, Records) {
+        let mut state = self.state_mut();
+        let Plans { query, filters, .. } = state.view.plans.clone();
+        let (plan, among) = (Expr::And(vec![filters, query]), state.index.included());
+        let bounds = state.bounds(&plan, &among);
+        if bounds.sure.len() != bounds.possible.len() {
+            state.view.status.searching = searching(0.0);
+            // No row of an earlier query may be served under this one.
+            state.update_view();
+        }
+        (plan, among)
+    }
+}
+
+fn searching(done: f32) -> Option<Progress> {
+    Some(Progress { doing: "Searching".to_owned(), done })
 }
 
 impl State {

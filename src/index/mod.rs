@@ -31,10 +31,10 @@ pub const MAX_RECORDS: u32 = 250_000_000;
 #[derive(Default)]
 pub struct Index {
     pub files: Vec<File>,
-    /// In the order of their records' numbers. A block that was read again stays, emptied.
+    /// In the order of their records' numbers. A block that was read again stays, for work that began before.
     pub blocks: Vec<Block>,
     pub kinds: Kinds,
-    /// The records of all blocks.
+    /// The records of the blocks that belong to a file.
     all: Records,
     next_record: RecordId,
 }
@@ -104,25 +104,24 @@ impl Index {
         }
     }
 
-    /// Takes the file's new extent, and forgets its blocks from `offset` on: all, or only the last.
-    pub fn rewind(&mut self, id: FileId, offset: u64, member: Member, input: BlobId) {
+    /// Takes the file's new extent, and takes its last block out of the log.
+    pub fn rewind(&mut self, id: FileId, member: Member, input: BlobId) {
         let file = &mut self.files[id as usize];
-        while let Some(last) = file.blocks.pop_if(|last| self.blocks[*last].span.start >= offset) {
-            let block = &mut self.blocks[last];
+        if let Some(block) = file.blocks.pop().map(|last| &self.blocks[last]) {
             self.all.remove_range(block.records());
             self.kinds.count(&block.kinds, -1, &mut file.layouts);
             (file.indexed_to, file.lines) = (block.span.start, block.first_line - 1);
             file.records -= block.kinds.count() as u32;
-            (block.kinds, block.times, block.extra_lines, block.time_span) = Default::default();
         }
-        file.blocks.iter().for_each(|&block| self.blocks[block].span.blob = member.span.blob);
         let kept = file.sections.partition_point(|section| section.line < file.lines);
         file.sections.truncate(kept.max(1));
         file.calendar.roll_back(member.modified);
         (file.member, file.input) = (member, input);
-        if file.blocks.is_empty() {
-            *file = file.afresh(file.calendar.wishes());
-        }
+    }
+
+    /// Where a block's bytes are now: a file gets a new blob each time that it grows.
+    pub fn span_of(&self, block: &Block) -> Span {
+        Span { blob: self.files[block.file as usize].member.span.blob, ..block.span }
     }
 
     pub fn blocks_of(&self, file: &File) -> impl DoubleEndedIterator<Item = &Block> {
@@ -200,7 +199,7 @@ impl Index {
 
     /// How many of `records` there are of each kind.
     pub fn count_by_kind(&self, records: &Records) -> Vec<u32> {
-        if records.len() > self.all.len() / 2 {
+        if records.len() > self.all.len() / 2 && records.is_subset(&self.all) {
             let mut counts = self.kinds.counts().to_vec();
             self.for_each(&(&self.all - records), |entry| counts[entry.kind() as usize] -= 1);
             return counts;

@@ -63,16 +63,17 @@ pub struct Numbers {
 impl Census {
     pub fn add(&mut self, fields: &[Field]) {
         self.records += 1;
+        let all_shared: Vec<Field> = fields.iter().filter(|field| !field.own).copied().collect();
         // In the order in which a query looks, so that the value counted is the one that it finds.
         for field in [false, true].into_iter().flat_map(|own| fields.iter().rev().filter(move |field| field.own == own))
         {
-            let shared = fields.iter().rfind(|other| field.own && !other.own && other.name == field.name);
-            let key = hash_bytes(u64::from(shared.is_some()) << 32, field.name);
+            let is_shadowed = field.own && all_shared.iter().any(|shared| shared.name == field.name);
+            let key = hash_bytes(u64::from(is_shadowed) << 32, field.name);
             let place = match self.places.get(&key) {
                 Some(&place) => place,
                 None if self.has_more_fields => None,
                 None => {
-                    let place = self.place_of(Name::of(field, fields));
+                    let place = self.place_of(Name::of(field, &all_shared));
                     *self.places.entry(key).or_insert(place)
                 }
             };

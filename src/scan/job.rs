@@ -24,6 +24,11 @@ impl Span {
     pub(crate) fn len(&self) -> u64 {
         self.end - self.start
     }
+
+    /// At most so many bytes from its start.
+    pub(crate) fn first(self, bytes: u64) -> Self {
+        Self { end: self.end.min(self.start + bytes), ..self }
+    }
 }
 
 /// Jobs and outputs cross between workers as postcard bytes.
@@ -155,6 +160,16 @@ pub struct RawBlock {
     pub walls: Packed,
     /// Each record's first line less its own number, which is 0 until a record has several lines.
     pub extra_lines: Packed,
+}
+
+impl RawBlock {
+    /// Whether so many lines lie between the start of a record and that of the next.
+    pub fn has_record_of(&self, lines: u32) -> bool {
+        let start = |at: usize| (self.extra_lines.get(at) + at as i64) as u32;
+        let count = self.kinds.count();
+        let end = |at: usize| if at + 1 < count { start(at + 1) } else { self.lines };
+        self.lines >= lines && (0..count).any(|at| end(at) - start(at) >= lines)
+    }
 }
 
 /// All that the index keeps of a record besides its time and line. Records share a few thousand of these.

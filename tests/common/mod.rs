@@ -1,6 +1,7 @@
 //! Opens logs in an engine, for all the tests of the core.
 #![allow(dead_code, reason = "each test file uses its own part")]
 
+pub mod erratic;
 pub mod messy;
 
 use futures::executor::block_on;
@@ -10,6 +11,16 @@ use serde::de::DeserializeOwned;
 
 /// 2025-06-01T00:00:00Z: when the files of the tests were last written.
 pub const MODIFIED: Micros = 1_748_736_000_000_000;
+
+/// The seeds of a property test: `usual` many, or as many as `PROPERTY_CASES` says.
+pub fn cases(usual: u64) -> impl Iterator<Item = u64> {
+    let count = std::env::var("PROPERTY_CASES").map_or(usual, |cases| cases.parse().unwrap());
+    (0..count).inspect(|seed| println!("seed {seed}"))
+}
+
+pub fn reply_as<T: DeserializeOwned>(reply: Reply) -> T {
+    serde_json::from_value(serde_json::to_value(reply).unwrap()).unwrap()
+}
 
 pub struct Log(pub Engine<MemoryHost>);
 
@@ -41,8 +52,7 @@ impl Log {
     }
 
     pub fn try_ask<T: DeserializeOwned>(&self, request: Request) -> Result<T, Failure> {
-        let reply = block_on(self.0.handle(request))?;
-        Ok(serde_json::from_value(serde_json::to_value(reply).unwrap()).unwrap())
+        block_on(self.0.handle(request)).map(reply_as)
     }
 
     #[track_caller]

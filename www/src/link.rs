@@ -87,6 +87,13 @@ impl Link {
         }
     }
 
+    /// Starts a new, empty engine, since wasm memory never shrinks. Waiting calls are superseded.
+    pub fn restart(&self) {
+        self.engine.take().inspect(|engine| engine.dismiss());
+        self.customised.set(false);
+        _ = self.living_engine();
+    }
+
     pub fn is_customised(&self) -> bool {
         self.customised.get()
     }

@@ -9,7 +9,7 @@ use crate::parse::lines::NeedsMore;
 use crate::parse::stamp::{SECOND, Stamp};
 
 /// A longer record goes on as a new one.
-const MAX_RECORD_LINES: u32 = 2_000_000;
+pub const MAX_RECORD_LINES: u32 = 2_000_000;
 
 impl<'a> Reader<'a> {
     /// The record that the line belongs to, and what the line adds to its message.

@@ -6,6 +6,8 @@ mod repeated;
 
 use bumpalo::Bump;
 
+pub use belonging::MAX_RECORD_LINES;
+
 use super::continuation::{Look, look_of};
 use super::format::{Claim, Header};
 use super::layers::Layers;

@@ -20,6 +20,7 @@ use crate::link::{Event, Link};
 const TOAST_MS: u32 = 3500;
 /// A search that ends this soon is shown only when done, so that typing does not blank the list at every key.
 const QUICK_SEARCH_MS: u32 = 120;
+const WORTH_A_RESTART_BYTES: u64 = 32 << 20;
 
 /// Cheap to clone, and never changes itself: components get it from [`super::hooks::use_app`].
 #[derive(Clone)]
@@ -162,6 +163,16 @@ impl App {
 
     pub fn close_dialog(&self) {
         self.update(|state| state.dialog = None);
+    }
+
+    /// Gives the memory of a large log back to the browser.
+    pub(super) fn shed_memory(&self) {
+        if self.state().status.bytes > WORTH_A_RESTART_BYTES {
+            self.link.restart();
+            self.restarted.set(true);
+            self.held_status.take();
+            self.update(|state| state.status = Rc::default());
+        }
     }
 
     fn hear_status(&self, status: Status) {

@@ -101,9 +101,9 @@ async fn refresh(session: &Session, known: &mut Input) -> Option<()> {
     }
     let input = session.register(Entry::new(known.name.clone(), file.into(), Some(handle)), modified);
     let _pin = session.store.pin(vec![input.blob]);
-    session.engine.handle(Request::Refresh { previous: known.blob, input: input.clone() }).await.ok()?;
-    *known = input;
-    Some(())
+    // A failure shows in the file's warnings, or the next poll tries again.
+    _ = session.engine.handle(Request::Refresh { previous: known.blob, input: input.clone() }).await;
+    session.engine.has_input(input.blob).then(|| *known = input)
 }
 
 async fn copy_all(store: &Store, inputs: Vec<Input>) {

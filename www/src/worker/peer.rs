@@ -88,6 +88,13 @@ impl Peer {
         self.patience.set(pings);
     }
 
+    /// Ends the worker now, though calls still hold on to it.
+    pub fn dismiss(&self) {
+        self.worker.terminate();
+        self.listener.take();
+        self.waiting.take();
+    }
+
     pub fn is_alive(&self) -> bool {
         self.death.borrow().is_none()
     }
@@ -129,7 +136,11 @@ impl Peer {
         // Or else the error would go on to end the worker that started this one.
         event.prevent_default();
         let cause = event.dyn_ref().map(ErrorEvent::message);
-        self.die(cause.as_deref().unwrap_or("the browser refused to start it"));
+        self.die(match cause.as_deref() {
+            // A panic says its cause first, so a bare trap is a failed allocation.
+            Some(cause) if cause.contains("RuntimeError: unreachable") => "it ran out of memory",
+            cause => cause.unwrap_or("the browser refused to start it"),
+        });
     }
 
     fn ping(&self) {

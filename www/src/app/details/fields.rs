@@ -35,6 +35,11 @@ pub fn Fields(FieldsProps { detail }: &FieldsProps) -> Html {
                 <button class="link" onclick={move |_| opened_for.set(Some(place))}>
                     {format!("Show all {} fields", detail.fields.len())}
                 </button>
+            } else if detail.more_fields > 0 {
+                <p class="muted">
+                    {format!("{} more are past the limit of {} for this list. Queries find them all.",
+                        format::count(detail.more_fields.into()), detail.fields.len())}
+                </p>
             }
             if let Some(finding) = detail.finding.as_ref().filter(|finding| finding.rule.is_some()) {
                 <p class="kin">

@@ -67,6 +67,7 @@ impl App {
 
     pub async fn close(&self) -> Result<(), Failure> {
         self.update(forget_log);
+        self.shed_memory();
         self.link.call_js(Request::Close).await.map(drop)
     }
 
