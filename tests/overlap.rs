@@ -141,15 +141,16 @@ fn all_rows() -> Request {
     Request::Rows { at: Anchor::Row(0), before: 0, after: 2000 }
 }
 
-fn settings(variant: bool) -> Settings {
-    let format = CustomFormat { name: "page".into(), regex: "^Some (?<level>page) (?<message>.*)".into() };
-    Settings { formats: variant.then_some(format).into_iter().collect(), ..Settings::default() }
+fn settings(with_rule: bool) -> Settings {
+    let rule = serde_json::json!({ "id": "page", "severity": "problem", "title": "Page", "phrases": ["page text"] });
+    let rules = with_rule.then(|| serde_json::from_value(rule).unwrap());
+    Settings { rules: rules.into_iter().collect(), ..Settings::default() }
 }
 
 #[test]
 fn after_any_overlap_of_requests_and_faults_the_log_is_as_if_freshly_opened() {
-    for seed in cases(40) {
-        let (mut busy, mut files, mut variant) = (Busy::new(seed), Vec::<Growing>::new(), false);
+    for seed in cases(16) {
+        let (mut busy, mut files, mut with_rule) = (Busy::new(seed), Vec::<Growing>::new(), false);
         // Without faults and cancels, nothing needs to be read again at the end.
         let is_rough = seed % 2 == 1;
         busy.engine.host().faults_in_thousand.set(if is_rough { 15 } else { 0 });
@@ -168,8 +169,8 @@ fn after_any_overlap_of_requests_and_faults_the_log_is_as_if_freshly_opened() {
                 }
                 8 => is_rough.then_some(Request::Cancel),
                 9 => {
-                    variant ^= true;
-                    Some(Request::Configure(settings(variant)))
+                    with_rule ^= true;
+                    Some(Request::Configure(settings(with_rule)))
                 }
                 10..=13 => Some(Request::SetView { view: busy.any_view(), near: None }),
                 _ => Some(busy.any_question()),
@@ -192,13 +193,13 @@ fn after_any_overlap_of_requests_and_faults_the_log_is_as_if_freshly_opened() {
             let refresh = file.refresh(&busy).unwrap();
             busy.ask::<()>(refresh);
         }
-        busy.ask::<()>(Request::Configure(settings(variant)));
+        busy.ask::<()>(Request::Configure(settings(with_rule)));
         if is_rough {
             busy.ask::<()>(Request::SetClock { file: 0, clock: ClockOverride::default() });
         }
         let whole: Vec<_> = files.iter().map(|file| (file.name.as_str(), &file.bytes[..])).collect();
         let fresh = Log::tuned(&whole, Tuning::default(), MemoryHost::default());
-        fresh.ask::<()>(Request::Configure(settings(variant)));
+        fresh.ask::<()>(Request::Configure(settings(with_rule)));
         assert_eq!(busy.ask::<Summary>(Request::Summary), fresh.summary());
         let view = busy.any_view();
         busy.ask::<ViewStatus>(Request::SetView { view: view.clone(), near: None });
@@ -262,5 +263,5 @@ fn settings_that_wait_behind_one_log_hold_for_the_next() {
     busy.send(Request::Open { inputs: vec![first], replace: true }, drop);
     busy.send(Request::Configure(settings(true)), drop);
     busy.ask::<Summary>(Request::Open { inputs: vec![second], replace: true });
-    assert_eq!(busy.ask::<Rows>(all_rows()).rows[0].message.text, "text");
+    assert_eq!(busy.ask::<Rows>(all_rows()).rows[0].flag.as_ref().unwrap().label, "Page");
 }

@@ -179,7 +179,7 @@ impl State {
                 && !self.index.files[block.file as usize].is_extract();
             match portions.last_mut() {
                 Some(Portion::Bytes(span)) if is_copied && span.end == block.span.start => span.end = block.span.end,
-                _ if is_copied => portions.push(Portion::Bytes(block.span)),
+                _ if is_copied => portions.push(Portion::Bytes(self.index.span_of(block))),
                 Some(Portion::Records(earlier)) => earlier.extend(positions.range(records.clone())),
                 _ => portions.push(Portion::Records(positions.range(records.clone()).collect())),
             }

@@ -148,7 +148,7 @@ impl<H: Host> Engine<H> {
                 let (this, file) = (&index.blocks[block], &index.files[index.blocks[block].file as usize]);
                 let before = &index.blocks[file.blocks[file.blocks.binary_search(&block).ok()?.checked_sub(1)?]];
                 let start = this.span.start.saturating_sub(LEAD_IN_BYTES).max(file.member.span.start);
-                let span = Span { start, end: this.span.start, ..this.span };
+                let span = Span { start, end: this.span.start, ..file.member.span };
                 (!taken.contains(before.records().end - 1)).then_some((this.first_record, span))
             };
             index.blocks_holding(&records.iter().collect()).into_iter().filter_map(span).collect()

@@ -1,7 +1,8 @@
 // What happens when workers die, and work is cut short.
 import assert from "node:assert/strict";
+import { rm } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
-import { eventually, klog, pickFiles, test } from "./harness.mjs";
+import { eventually, klog, openFromDisk, pickFiles, test } from "./harness.mjs";
 
 const openText = (page, data) => page.evaluate((data) => logpane.open({ name: "a.log", data }), data);
 
@@ -78,3 +79,40 @@ test(
   },
   { blank: true },
 );
+
+test(
+  "an engine that runs out of memory says so",
+  async ({ page }) => {
+    const [engine] = await workersNamed(page, "engine");
+    await engine.evaluate(() => {
+      const trap = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 3, 2, 1, 0, 8, 1, 0, 10, 5, 1, 3, 0, 0, 11]);
+      // A failed allocation ends in this trap, with no panic before it.
+      setTimeout(() => new WebAssembly.Instance(new WebAssembly.Module(trap)));
+    });
+    await page.getByText(/ran out of memory/).waitFor();
+  },
+  { allowErrors: /unreachable/ },
+);
+
+test("a file that is deleted while it is indexed keeps its start, and says so", async ({ page, diskFile }) => {
+  const path = await diskFile("gone.log", klog(0, 40_000, "x".repeat(1000)));
+  const files = await pickFiles(page, path);
+  const [engine] = await workersNamed(page, "engine");
+  await engine.evaluate(() => (self.TransformStream = undefined));
+  const opening = files.evaluate((files) => logpane.open(files).catch(() => logpane.summary()));
+  await page.locator("#records [data-line]").first().waitFor();
+  await rm(path);
+  const { records, warnings } = await opening;
+  // An open stream can outlast its file.
+  if (records < 40_000) assert.match(warnings[0].message, new RegExp(`deleted.*first ${records} lines`));
+  else assert.deepEqual(warnings, []);
+});
+
+test("closing a large log ends the workers that held it", async ({ page, diskFile }) => {
+  await openFromDisk(page, await diskFile("large.log", klog(0, 4000, "x".repeat(10_000))));
+  const used = page.workers();
+  await page.evaluate(() => logpane.close());
+  await eventually(() => assert.ok(!page.workers().some((worker) => used.includes(worker))));
+  await openText(page, klog(0, 20));
+  await page.getByText("bin-19").waitFor();
+});

@@ -195,7 +195,11 @@ impl App {
         let reopened = self.restarted.take() || status.opening != previous.opening;
         let loaded =
             status.loading.is_none() && (reopened || previous.loading.is_some() || previous.records != status.records);
-        self.update(|state| state.status = Rc::new(status));
+        self.update(|state| {
+            // A followed file was read again, so it is readable again.
+            state.failure.take_if(|failure| failure.kind == FailureKind::Changed && status.bytes != previous.bytes);
+            state.status = Rc::new(status);
+        });
         // Opening resets the engine's view, though not the choices that outlast a log.
         if reopened && self.state().view != Default::default() {
             self.set_view(|_| {});

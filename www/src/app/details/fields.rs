@@ -38,7 +38,7 @@ pub fn Fields(FieldsProps { detail }: &FieldsProps) -> Html {
             } else if detail.more_fields > 0 {
                 <p class="muted">
                     {format!("{} more are past the limit of {} for this list. Queries find them all.",
-                        format::count(detail.more_fields.into()), detail.fields.len())}
+                        format::count(detail.more_fields), detail.fields.len())}
                 </p>
             }
             if let Some(finding) = detail.finding.as_ref().filter(|finding| finding.rule.is_some()) {

@@ -85,7 +85,7 @@ impl App {
         self.spawn(async move |app| {
             for source in &mut sources {
                 if let Some(handle) = source.handle.clone() {
-                    *source = from_handle(handle).await.map_err(unreadable)?;
+                    *source = Source { name: source.name.clone(), ..from_handle(handle).await.map_err(unreadable)? };
                 }
             }
             app.open(sources, Opening::KeepView).await
