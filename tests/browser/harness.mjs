@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test as nodeTest } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { launch, serve, visit } from "./site.mjs";
+import { FIREFOX, launch, serve, visit } from "./site.mjs";
 
 /**
  * @typedef {import("playwright-core").Page} Page
@@ -24,6 +24,7 @@ import { launch, serve, visit } from "./site.mjs";
  * @property {RegExp} [allowErrors] Page errors that the test provokes.
  * @property {import("playwright-core").BrowserContextOptions} [context]
  * @property {boolean | string} [skip]
+ * @property {boolean} [chromiumOnly] It drives the browser in a way that only Chromium offers.
  */
 
 const browser = await launch();
@@ -36,7 +37,9 @@ after(() => browser.close());
  * @param {Options} [options]
  */
 export function test(name, body, options = {}) {
-  return nodeTest(name, { skip: options.skip, timeout: 180_000 }, async (t) => {
+  const needsChromium = options.chromiumOnly || options.context?.permissions || options.context?.hasTouch;
+  const skip = options.skip || (FIREFOX && needsChromium && "Firefox cannot be driven this way");
+  return nodeTest(name, { skip, timeout: 180_000 }, async (t) => {
     const [site, otherSite] = await Promise.all([serve(), serve()]);
     const folder = await mkdtemp(join(tmpdir(), "logpane-"));
     const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options.context });

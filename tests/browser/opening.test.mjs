@@ -52,7 +52,7 @@ test("a dropped folder opens, and Shift adds to it", async ({ page, context, dis
   await drop(await diskFile("west.log", kilnLog(5)), 8);
   await becomes(() => recordCount(page), "12 records");
   await becomes(async () => new Set(await page.locator("#records .file").allTextContents()).size, 3);
-});
+}, { chromiumOnly: true });
 
 test("the demo has a story", async ({ page }) => {
   await page.getByRole("button", { name: "Try the demo log" }).click();
@@ -96,7 +96,7 @@ test(
     await becomes(() => recordCount(page), "3 of 300 records");
     await row(page, 200).waitFor();
   },
-  { allowErrors: /provoked/ },
+  { allowErrors: /provoked/, chromiumOnly: true },
 );
 
 test(

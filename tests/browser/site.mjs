@@ -4,6 +4,8 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname } from "node:path";
 import { chromium } from "playwright-core";
+// Later versions send commands that Firefox ESR does not know yet.
+import { firefox } from "playwright-for-firefox";
 
 const DIST = new URL("../../dist/", import.meta.url);
 const SUB_PATH = "/wiki/logpane/";
@@ -12,7 +14,13 @@ const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/cs
 
 export const LAUNCH_OPTIONS = { executablePath: process.env.LOGPANE_BROWSER, args: ["--disable-gpu", "--disable-quic"] };
 
+/** Its path, when the tests run in Firefox. */
+export const FIREFOX = process.env.LOGPANE_IN_FIREFOX;
+
+/** @returns {Promise<import("playwright-core").Browser>} */
 export function launch() {
+  // That channel speaks WebDriver BiDi, and so drives a stock Firefox.
+  if (FIREFOX) return /** @type {Promise<any>} */ (firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX }));
   return chromium.launch(LAUNCH_OPTIONS);
 }
 

@@ -81,4 +81,4 @@ test("a dropped file is followed through appends and truncation", async ({ page,
   await writeFile(path, klog(0, 3, "rotated"));
   await eventually(async () => assert.deepEqual(await linesOpen(page), [3]));
   assert.equal(await hits(page, "rotated"), 3);
-});
+}, { chromiumOnly: true });

@@ -23,12 +23,15 @@ cargo xtask build [--quick]              build the site into dist/
 cargo xtask package [--quick]            build, and pack an archive and an npm tarball into target/package/
 cargo xtask test [--quick]               run the linters and every test
 cargo xtask browser [--quick] [FILE…]    build the site and run browser tests only
+cargo xtask firefox [--quick] [FILE…]    the same in Firefox
 cargo xtask bench [--mib N] [--runs N] [--no-peers] [JOB…]
                                          time the site beside lnav and ripgrep (jobs: xtask/bench/jobs.mjs)
 cargo xtask bench patterns               score the grouping into patterns beside Drain3
 cargo xtask generate KIND MIB            write one of the benchmark's logs, and print its path
 
 --quick builds fast and leaves the code unoptimised.";
+
+const IN_FIREFOX: [&str; 8] = ["charts", "inspectors", "list", "opening", "query", "sidebar", "single-file", "sources"];
 
 fn main() -> ExitCode {
     run().inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
@@ -50,6 +53,9 @@ fn run() -> Result<()> {
         Some("package") => no_more(args).and_then(|()| site::build(&sh, build)).and_then(|()| package::pack(&sh)),
         Some("test") => no_more(args).and_then(|()| test(&sh, build)),
         Some("browser") => browser_tests(&sh, build, args.finish().into_iter().map(PathBuf::from).collect()),
+        Some("firefox") => site::build(&sh, build)
+            .and_then(|()| tools::npm_packages(&sh))
+            .and_then(|()| firefox_tests(&sh, args.finish().into_iter().map(PathBuf::from).collect())),
         Some("bench") => bench::run(&sh, build, args.finish()),
         Some("generate") => {
             let kind: String = args.free_from_str()?;
@@ -80,7 +86,21 @@ fn test(sh: &Shell, build: Build) -> Result<()> {
     cmd!(sh, "node node_modules/eslint/bin/eslint.js --max-warnings 0").run()?;
     cmd!(sh, "node node_modules/typescript/bin/tsc").run()?;
     cmd!(sh, "cargo test --locked --workspace").run()?;
-    browser_tests(sh, build, Vec::new())
+    browser_tests(sh, build, Vec::new())?;
+    firefox_tests(sh, Vec::new())
+}
+
+/// The main browser tests, on the site as it is built.
+fn firefox_tests(sh: &Shell, mut files: Vec<PathBuf>) -> Result<()> {
+    let Some(firefox) = tools::firefox(sh) else {
+        eprintln!("skipped: the tests in Firefox, which is not on PATH and could not be installed");
+        return Ok(());
+    };
+    if files.is_empty() {
+        files = IN_FIREFOX.map(|name| format!("tests/browser/{name}.test.mjs").into()).into();
+    }
+    let _in_firefox = sh.push_env("LOGPANE_IN_FIREFOX", firefox);
+    run_tests(sh, &files)
 }
 
 fn browser_tests(sh: &Shell, build: Build, mut files: Vec<PathBuf>) -> Result<()> {
@@ -90,5 +110,9 @@ fn browser_tests(sh: &Shell, build: Build, mut files: Vec<PathBuf>) -> Result<()
         files = sh.read_dir("tests/browser")?;
         files.retain(|file| file.to_string_lossy().ends_with(".test.mjs"));
     }
+    run_tests(sh, &files)
+}
+
+fn run_tests(sh: &Shell, files: &[PathBuf]) -> Result<()> {
     Ok(cmd!(sh, "node --test --test-concurrency=1 --test-reporter=spec {files...}").run()?)
 }

@@ -54,11 +54,8 @@ pub fn browser(sh: &Shell) -> Result<()> {
         return Ok(());
     }
     let installed = || BROWSERS.iter().find_map(|name| find(sh, name));
-    if installed().is_none() && find(sh, "apt-get").is_some() && cmd!(sh, "id -u").read()? == "0" {
-        eprintln!("Installing Chromium with apt");
-        cmd!(sh, "apt-get update -q").run()?;
-        let install = cmd!(sh, "apt-get install -qy --no-install-recommends chromium fonts-dejavu-core");
-        install.env("DEBIAN_FRONTEND", "noninteractive").run()?;
+    if installed().is_none() {
+        apt_install(sh, "chromium")?;
     }
     match installed() {
         Some(path) => sh.set_var("LOGPANE_BROWSER", path),
@@ -66,6 +63,22 @@ pub fn browser(sh: &Shell) -> Result<()> {
             sh.set_var("PLAYWRIGHT_BROWSERS_PATH", cache()?.join("browsers"));
             cmd!(sh, "node node_modules/playwright-core/cli.js install chromium").run()?;
         }
+    }
+    Ok(())
+}
+
+pub fn firefox(sh: &Shell) -> Option<PathBuf> {
+    let installed = || ["firefox-esr", "firefox"].iter().find_map(|name| find(sh, name));
+    installed().or_else(|| apt_install(sh, "firefox-esr").ok().and_then(|()| installed()))
+}
+
+/// Does nothing where there is no apt, or no right to use it.
+fn apt_install(sh: &Shell, browser: &str) -> Result<()> {
+    if find(sh, "apt-get").is_some() && cmd!(sh, "id -u").read()? == "0" {
+        eprintln!("Installing {browser} with apt");
+        cmd!(sh, "apt-get update -q").run()?;
+        let install = cmd!(sh, "apt-get install -qy --no-install-recommends {browser} fonts-dejavu-core");
+        install.env("DEBIAN_FRONTEND", "noninteractive").run()?;
     }
     Ok(())
 }
@@ -136,7 +149,7 @@ pub fn npm(sh: &Shell) -> Result<PathBuf> {
 }
 
 /// Node looks for packages beside the code, so the checkout gets a link to them.
-fn npm_packages(sh: &Shell) -> Result<()> {
+pub fn npm_packages(sh: &Shell) -> Result<()> {
     let home = cache()?.join(format!("npm-{}", fingerprint(&sh.read_file("package-lock.json")?)));
     let (packages, link) = (home.join("node_modules"), sh.current_dir().join("node_modules"));
     // npm writes this file last.
