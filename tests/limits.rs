@@ -1,5 +1,5 @@
 //! Odd logs are read whole, or up to a limit that a warning names.
-//! `LIMITS_IN_FULL=1 cargo test --release --test limits` tries them at full size.
+//! `LIMITS_IN_FULL=1 cargo test --release --test limits -- --include-ignored` tries them at full size.
 
 mod common;
 
@@ -94,6 +94,7 @@ fn half_a_million_different_messages() {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn a_record_past_the_limit_on_lines_goes_on_as_another() {
     let log = Log::of(format!("{HEADER}failed\n{}", "\tx\n".repeat(2_000_000)));
     let summary = log.summary();

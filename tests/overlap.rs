@@ -215,14 +215,16 @@ fn rows_always_belong_to_the_query_that_they_are_served_under() {
         let bytes = messy_log(&mut busy.random, 100);
         let (fresh, inputs) = (Log::of(&bytes), vec![busy.input("test.log", &bytes)]);
         busy.send(Request::Open { inputs, replace: true }, drop);
+        let matching_by_generation = Rc::new(RefCell::new(vec![Vec::new(), fresh.lines("")]));
         for _ in 0..20 {
-            let view = busy.any_view();
-            let matching = fresh.lines(&view.query);
+            let (view, matching) = (busy.any_view(), matching_by_generation.clone());
+            matching.borrow_mut().push(fresh.lines(&view.query));
             busy.send(Request::SetView { view, near: None }, drop);
             let steps = busy.random.usize(..10);
             busy.advance(steps);
             busy.send(all_rows(), move |reply| {
                 let rows: Rows = reply_as(reply.unwrap());
+                let matching = &matching.borrow()[rows.generation as usize];
                 assert!(rows.rows.iter().all(|row| matching.contains(&row.place.line)));
             });
         }

@@ -33,9 +33,9 @@ test("the filter and the findings take in new records, and outlast a rotation", 
 });
 
 test("a failure to read a followed file clears once it is back", async ({ page, diskFile }) => {
-  const path = await follow(page, diskFile, 5000);
+  const path = await follow(page, diskFile, 20_000);
   await rm(path);
-  await call(page, "show", { query: "cracked" }).catch(() => {});
+  await page.locator("#query").fill("cracked");
   await page.getByText("The file has changed.").waitFor();
   await writeFile(path, kilnLog(200));
   await becomes(() => visibleLines(page), [100, 200]);
@@ -52,16 +52,13 @@ test("a changed file with no handle and no copy is reopened in one step, with it
   await becomes(() => records(page), 20_000);
   await call(page, "show", { query: "cracked", line: 10_000 });
   await appendFile(path, klogLine(20_001, "cracked"));
-  await call(page, "records", { query: "glaze" }).catch(() => {});
-  await page.locator("#records").hover();
-  await page.mouse.wheel(0, 100_000);
+  await page.locator("#query").fill("crack");
   await page.getByText("The file has changed.").waitFor();
-  const reading = (await visibleLines(page))[0];
 
   const chooser = page.waitForEvent("filechooser");
   await page.getByRole("button", { name: "Reopen" }).click();
   await (await chooser).setFiles(path);
   await page.locator(".record-count", { hasText: "201 of 20,001" }).waitFor();
-  await becomes(async () => (await visibleLines(page)).includes(reading), true);
+  await becomes(async () => (await visibleLines(page)).includes(10_000), true);
   assert.equal(await page.locator(".notice").count(), 0);
 });

@@ -55,7 +55,8 @@ impl App {
             }
         })?;
         if how == Opening::KeepView {
-            self.until(|state| !state.is_busy()).await;
+            // A jump into a view that is still being searched would land on no row.
+            self.set_view_and_wait(|_| {}).await.ok();
             self.update(|state| (state.selection, state.jump) = (selection, reading));
         }
         Ok(summary)
