@@ -79,6 +79,14 @@ fn lines_inside_json_read_the_same_in_any_blocks() {
     });
 }
 
+#[test]
+fn no_block_ends_between_a_blank_line_and_the_traceback_that_decides_its_record() {
+    let bytes =
+        b"2024-03-09 14:00:02.000 INFO [main] c.d.Shelf - up\n\nTraceback (most recent call last):\nup\n".repeat(3);
+    let tuning = Tuning { block: 1, ..Tuning::default() };
+    assert_same(&Log::tuned(&[("test.log", &bytes)], tuning, MemoryHost::default()), &Log::of(&bytes));
+}
+
 fn refresh(log: &Log, previous: &mut BlobId, bytes: &[u8]) {
     let input = log.0.host().input("test.log", bytes, MODIFIED);
     log.ask::<()>(Request::Refresh { previous: std::mem::replace(previous, input.blob), input });

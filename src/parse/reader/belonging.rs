@@ -100,7 +100,11 @@ impl<'a> Reader<'a> {
                     // Spring and Node put a blank line before the exception.
                     let format = &FORMATS[usize::from(self.records[open.record as usize].format)];
                     let is_thrown = matches!(format.name, "java" | "crash") && is_exception(body);
-                    return Ok((look == Look::Trace || is_thrown) && !layers.has_firm_header(&mut self.context));
+                    let goes_on = (look == Look::Trace || is_thrown) && !layers.has_firm_header(&mut self.context);
+                    // That line may yet start a record, and a block that ended before it would be read differently.
+                    let record = &mut self.records[open.record as usize];
+                    record.reach = record.reach.max(if goes_on { line.extent.end } else { 0 });
+                    return Ok(goes_on);
                 }
             }
         }
