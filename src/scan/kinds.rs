@@ -127,7 +127,10 @@ impl KindTable {
     #[cold]
     fn add(&mut self, key: u64, traits: Traits, subject: &[u8], record: &Record) -> u32 {
         let message = record.header.message;
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        // Checking valid text is several times faster than the lossy conversion.
+        let text = |bytes: &[u8]| {
+            str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into_owned(), str::to_owned)
+        };
         self.kinds.push(Kind {
             key,
             traits,

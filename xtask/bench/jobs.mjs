@@ -1,5 +1,5 @@
 // One entry for each row of the benchmark's table.
-import { bareRead, busiestMoment, filter, stats } from "./measure.mjs";
+import { bareRead, busiestMoment, call, filter, jump, stats } from "./measure.mjs";
 
 /**
  * @typedef {object} Job
@@ -71,6 +71,12 @@ export const JOBS = [
     lnav: [";SELECT src_file, src_line, count(*) FROM glog_log GROUP BY 1, 2"],
     target: { timesLnav: 10 },
   },
+  { id: "narrow", title: "Narrowing the phrase", measure: filter('"Connection Refused"', '"connect: connection refused"') },
+  { id: "back", title: "Going back to it", measure: filter('"Connection Refused"', "", '"Connection Refused"'), target: instant },
+  { id: "findings", title: "Findings", measure: call("findings"), target: { atMost: 100 } },
+  { id: "patterns", title: "All patterns", measure: call("patterns"), target: { atMost: 100 } },
+  { id: "percentile", title: "`p99(latency) by status`", measure: stats("| stats p99(latency) by status") },
+  { id: "jump", title: "Jump to the middle line", measure: jump, target: instant },
   {
     id: "smooth",
     title: "Longest main-thread task, scrolling and typing while indexing",

@@ -49,29 +49,48 @@ export async function open(tab) {
   return { ...times, growth: growths.length > 0 ? Math.max(...growths) : NaN };
 }
 
-/** From the whole log on screen to the complete result drawn. */
-export function filter(query) {
+/** From the result of the queries before it, or the whole log, to the last query's complete result drawn. */
+export function filter(...queries) {
   return async ({ page }) => {
-    const millis = await page.evaluate(async (query) => {
+    const millis = await page.evaluate(async (queries) => {
+      const query = queries.at(-1);
+      for (const earlier of queries.slice(0, -1)) await logpane.show({ query: earlier });
       const start = performance.now();
       await logpane.show({ query });
       const millis = performance.now() - start;
       if ((await logpane.records({ query, limit: 1 })).total === 0) throw new Error(`${query} matches nothing`);
       await logpane.show({ query: "" });
       return millis;
-    }, query);
+    }, queries);
     await sleep(SETTLE_MILLIS);
     return millis;
   };
 }
 
-export function stats(query) {
+/** A method of the script API that gives a list. */
+export function call(method, argument) {
   return ({ page }) =>
-    page.evaluate(async (query) => {
-      const start = performance.now();
-      if ((await logpane.stats(query)).length === 0) throw new Error(`${query} gives no rows`);
-      return performance.now() - start;
-    }, query);
+    page.evaluate(
+      async ([method, argument]) => {
+        const start = performance.now();
+        if ((await logpane[method](argument)).length === 0) throw new Error(`${method} gives nothing`);
+        return performance.now() - start;
+      },
+      [method, argument],
+    );
+}
+
+export function stats(query) {
+  return call("stats", query);
+}
+
+export function jump({ page }) {
+  return page.evaluate(async () => {
+    const line = (await logpane.summary()).files[0].lines >> 1;
+    const start = performance.now();
+    await logpane.show({ line });
+    return performance.now() - start;
+  });
 }
 
 /** The longest task of the page's main thread, by the browser's own trace. */

@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
@@ -18,6 +19,7 @@ const { values: options, positionals: chosen } = parseArgs({
     mib: { type: "string", default: "1024" },
     runs: { type: "string", default: "5" },
     "no-peers": { type: "boolean" },
+    "single-file": { type: "boolean" },
   },
 });
 const unknown = chosen.filter((id) => !JOBS.some((job) => job.id === id));
@@ -42,7 +44,7 @@ function generate(kind) {
 
 async function runInBrowser(rows, paths) {
   const inNewTab = async (rows, prepare) => {
-    const tab = await newTab(context, site.url, paths);
+    const tab = await newTab(context, options["single-file"] ? pathToFileURL("dist/logpane.html").href : site.url, paths);
     const ready = prepare(tab);
     for (const { job, samples } of rows) {
       const failed = (error) => (console.error(`${job.id} failed: ${error.message}`), (process.exitCode = 1), NaN);

@@ -24,7 +24,7 @@ cargo xtask package [--quick]            build, and pack an archive and an npm t
 cargo xtask test [--quick]               run the linters and every test
 cargo xtask browser [--quick] [FILE…]    build the site and run browser tests only
 cargo xtask firefox [--quick] [FILE…]    the same in Firefox
-cargo xtask bench [--mib N] [--runs N] [--no-peers] [JOB…]
+cargo xtask bench [--mib N] [--runs N] [--no-peers] [--single-file] [JOB…]
                                          time the site beside lnav and ripgrep (jobs: xtask/bench/jobs.mjs)
 cargo xtask bench patterns               score the grouping into patterns beside Drain3
 cargo xtask generate KIND MIB            write one of the benchmark's logs, and print its path

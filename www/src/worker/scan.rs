@@ -33,6 +33,7 @@ pub struct Scanned {
 
 pub fn start() {
     let scanner = RefCell::new(Scanner::default());
+    scanner.borrow_mut().warm_up();
     serve(async move |call| match call {
         ScanCall::Run { job, plan } => run(&scanner, job.0, plan).await,
         ScanCall::Unpack { input, blob } => Answer::new(&unpacking::unpack(&input, blob.0)?, None),
