@@ -4,11 +4,12 @@
 //! nothing, and a narrower one reads only the blocks that are still in doubt.
 
 use std::cell::{Cell, RefCell};
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::State;
 use crate::api::Failure;
-use crate::index::{Entry, File, Index, Records, bitmap_of};
+use crate::index::{Block, Entry, File, Index, Records};
 use crate::parse::stamp::format_utc;
 use crate::query::names::Indexed;
 use crate::query::{self, Expr, Matcher, Stats, Term, ValueTest};
@@ -193,10 +194,24 @@ fn of_kinds(index: &Index, among: &Records, test: impl FnMut(u32) -> bool) -> Re
 }
 
 /// Goes through whole blocks, which is quicker than picking out `among`.
-#[inline]
 fn filter(index: &Index, among: &Records, mut test: impl FnMut(Entry) -> bool) -> Records {
+    /// A function of its own, for the reason given in [`Index::for_each`]. `words` start at a multiple of 64.
+    #[inline(never)]
+    fn mark(block: &Block, words: &mut [[u8; 8]], test: &mut impl FnMut(Entry) -> bool) {
+        let Range { mut start, end } = block.records();
+        for word in words.iter_mut().take((end.div_ceil(64) - start / 64) as usize) {
+            let (mut bits, stop) = (u64::from_le_bytes(*word), end.min((start | 63) + 1));
+            while start < stop {
+                bits |= u64::from(test(block.entry(start))) << (start % 64);
+                start += 1;
+            }
+            *word = bits.to_le_bytes();
+        }
+    }
     let blocks: Vec<_> = index.blocks_holding(among).into_iter().map(|block| &index.blocks[block]).collect();
     let Some((first, last)) = blocks.first().zip(blocks.last()) else { return Records::new() };
-    let entries = blocks.iter().flat_map(|block| block.entries());
-    bitmap_of(first.first_record..last.records().end, entries.map(|entry| (entry.record(), test(entry)))) & among
+    let base = first.first_record / 64;
+    let mut words = vec![[0; 8]; (last.records().end.div_ceil(64) - base) as usize];
+    blocks.iter().for_each(|block| mark(block, &mut words[(block.first_record / 64 - base) as usize..], &mut test));
+    Records::from_lsb0_bytes(64 * base, words.as_flattened()) & among
 }

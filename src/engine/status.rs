@@ -5,8 +5,11 @@ use crate::api::{FileInfo, Progress, Status, Warning, WarningKind};
 use crate::index::{File, Index, MAX_KINDS, short_names};
 use crate::query;
 
-/// Interim statuses come at most this often, in milliseconds, and take at most a tenth of the time.
+/// Interim statuses come at most this often, in milliseconds, and take at most a tenth of the time. Each has the page
+/// draw again, on a core that the scan could use, so they slow down once the screen is full.
 const INTERVAL: f64 = 100.0;
+const SLOW_INTERVAL: f64 = 500.0;
+const SCREENFUL: u32 = 100;
 
 impl<H: Host> Engine<H> {
     pub(super) fn announce_if_due(&self) {
@@ -31,7 +34,8 @@ impl<H: Host> Engine<H> {
         let now = self.host.now();
         // Until there are rows, the next news is never too soon.
         let is_empty = status.view.rows == 0 && status.files > 0 && status.view.searching.is_none();
-        state.next_announcement = if is_empty { now } else { now + INTERVAL.max(9.0 * (now - started)) };
+        let interval = if status.view.rows < SCREENFUL { INTERVAL } else { SLOW_INTERVAL };
+        state.next_announcement = if is_empty { now } else { now + interval.max(9.0 * (now - started)) };
         state.waiting_for_index.clear();
         drop(state);
         self.host.announce(status);

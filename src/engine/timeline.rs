@@ -11,7 +11,9 @@ const MOST_CELLS: u32 = 4000;
 impl State {
     pub(super) fn timeline(&mut self, buckets: u32, track_cells: u32) -> Timeline {
         let mut timeline = Timeline { track: self.track(track_cells.min(MOST_CELLS)), ..Timeline::default() };
-        let Some((first, last)) = self.main_span(&self.view.matched).filter(|_| buckets > 0) else { return timeline };
+        let Some((first, last)) = (buckets > 0).then(|| self.main_span(&self.view.matched)).flatten() else {
+            return timeline;
+        };
         let count = |step: Micros| last.div_euclid(step) - first.div_euclid(step) + 1;
         let step =
             round_steps().find(|&step| count(step) <= buckets.clamp(2, MOST_BUCKETS).into()).unwrap_or(DAY << 20);

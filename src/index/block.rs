@@ -30,12 +30,12 @@ pub struct Entry<'a> {
 }
 
 impl Block {
-    #[inline]
+    #[inline(always)]
     pub fn records(&self) -> Range<RecordId> {
         self.first_record..self.first_record + self.kinds.count() as u32
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn entry(&self, record: RecordId) -> Entry<'_> {
         Entry { block: self, at: (record - self.first_record) as usize }
     }
@@ -45,30 +45,30 @@ impl Block {
     }
 
     /// A record's first line, counted from 0 in the block.
-    #[inline]
+    #[inline(always)]
     pub fn line_of(&self, at: usize) -> u32 {
         (self.extra_lines.get(at) + at as i64) as u32
     }
 }
 
 impl Entry<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn record(self) -> RecordId {
         self.block.first_record + self.at as u32
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn kind(self) -> u32 {
         self.block.kinds.get(self.at) as u32
     }
 
     /// Its time or, if it has none, that of a record near it.
-    #[inline]
+    #[inline(always)]
     pub fn nearest_time(self) -> Micros {
         self.block.times.get(self.at)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn place(self) -> Place {
         Place { file: self.block.file, line: self.block.first_line + self.block.line_of(self.at) }
     }

@@ -93,6 +93,7 @@ impl Calendar {
     }
 
     /// Replaces the next readings by instants, and returns the earliest and the latest.
+    #[inline(never)]
     pub fn resolve(&mut self, walls: &mut [Micros], clocks: impl Iterator<Item = Clock>) -> Option<(Micros, Micros)> {
         let (mut earliest, mut latest) = (Micros::MAX, Micros::MIN);
         let (mut untimed_at_start, mut position) = (0, self.position);

@@ -94,6 +94,7 @@ impl Kinds {
 
     /// Adds a block's records to the counts, or with a `step` of -1 takes them away. Returns how many are
     /// problems, and whether all have a time.
+    #[inline(never)]
     pub(super) fn count(&mut self, column: &Packed, step: i32, layouts: &mut Layouts) -> (u32, bool) {
         let (mut problems, mut is_all_timed) = (0, true);
         const SAMPLED: usize = 64;
@@ -118,7 +119,7 @@ impl Kinds {
         &self.kinds[kind as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn facts(&self, kind: u32) -> Facts {
         self.facts[kind as usize]
     }

@@ -147,7 +147,7 @@ impl Index {
     }
 
     /// The entry's time, if it has one.
-    #[inline]
+    #[inline(always)]
     pub fn time(&self, entry: Entry) -> Option<Micros> {
         self.kinds.facts(entry.kind()).clock.has_time().then(|| entry.nearest_time())
     }
@@ -181,18 +181,26 @@ impl Index {
         }
     }
 
-    #[inline]
     pub fn for_each(&self, records: &Records, mut visit: impl FnMut(Entry)) {
-        let (Some(mut block), mut rest) = (self.blocks.first(), records.iter()) else { return };
-        while let Some(run) = rest.next_range() {
-            let mut record = *run.start();
-            while record <= *run.end() {
-                if record >= block.records().end {
-                    block = &self.blocks[self.block_of(record)];
-                }
-                let end = block.records().end.min(run.end() + 1);
-                (record..end).for_each(|record| visit(block.entry(record)));
-                record = end.max(record + 1);
+        /// Browsers optimise a function between calls, never in the middle of a loop, so the loop is its own.
+        #[inline(never)]
+        fn in_block(block: &Block, records: &[RecordId], visit: &mut impl FnMut(Entry)) {
+            for &record in records {
+                visit(block.entry(record));
+            }
+        }
+        let (mut rest, mut buffer) = (records.iter(), [0; 2048]);
+        loop {
+            let mut batch = &*rest.next_many(&mut buffer);
+            if batch.is_empty() {
+                return;
+            }
+            while let Some(&first) = batch.first() {
+                let block = &self.blocks[self.block_of(first)];
+                let (inside, later) = batch.split_at(batch.partition_point(|&record| record < block.records().end));
+                in_block(block, inside, &mut visit);
+                // A record that an append took away lies in no block.
+                batch = if inside.is_empty() { &later[1..] } else { later };
             }
         }
     }

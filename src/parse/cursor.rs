@@ -117,7 +117,7 @@ impl<'a> Cursor<'a> {
 
 /// The first of either byte. Words and strings mostly end sooner than `memchr2` has set itself up.
 #[inline(always)]
-fn position(text: &[u8], one: u8, other: u8) -> Option<usize> {
+pub fn position(text: &[u8], one: u8, other: u8) -> Option<usize> {
     let hits = |bytes: &[u8; 16]| {
         let bytes = u8x16::from(*bytes);
         (bytes.simd_eq(u8x16::splat(one)) | bytes.simd_eq(u8x16::splat(other))).to_bitmask()

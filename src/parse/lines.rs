@@ -1,5 +1,6 @@
 //! Physical lines to the lines that were written: without line ends, byte order marks, colour codes and wraps.
 
+use super::cursor::position;
 use super::{Context, Ending, ansi, extract, wrap};
 
 /// Where some physical lines lie in the text being read. Lines count from 0, and `end` is after the line end.
@@ -27,14 +28,14 @@ pub struct Lines<'a> {
     pub position: usize,
     pub count: u32,
     pub ending: Ending,
+    /// Whether any line so far had an escape code.
     has_escapes: bool,
     is_extract: bool,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(bytes: &'a [u8], ending: Ending, is_extract: bool) -> Self {
-        let has_escapes = memchr::memchr(ansi::ESCAPE, bytes).is_some();
-        Self { bytes, position: 0, count: 0, ending, has_escapes, is_extract }
+        Self { bytes, position: 0, count: 0, ending, has_escapes: false, is_extract }
     }
 
     /// In an extract, the line with its tag, and all that follows.
@@ -61,7 +62,11 @@ impl<'a> Lines<'a> {
             self.pass_gaps()?;
         }
         let (start, rest) = (self.position, &self.bytes[self.position..]);
-        let (mut text, length) = match memchr::memchr(b'\n', rest) {
+        let mut end = position(rest, b'\n', if self.has_escapes { b'\n' } else { ansi::ESCAPE });
+        if end.is_some_and(|at| rest[at] == ansi::ESCAPE) {
+            (self.has_escapes, end) = (true, memchr::memchr(b'\n', rest));
+        }
+        let (mut text, length) = match end {
             Some(at) => (&rest[..at], at + 1),
             None if self.ending == Ending::More => return Err(NeedsMore),
             None if rest.is_empty() => return Ok(None),

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use memchr::memmem::Finder;
 use regex::bytes::Regex;
+use wide::i8x16;
 
 use super::RegexSource;
 use crate::user_regex::compile_regex;
@@ -36,11 +37,10 @@ impl TextFinder {
     /// room to work in.
     pub fn ends<'a>(&'a self, text: &'a [u8], buffer: &'a mut Vec<u8>) -> impl Fn(usize) -> Option<usize> {
         if let Self::Folded(_) = self {
-            buffer.clear();
-            buffer.extend(text.iter().map(u8::to_ascii_lowercase));
+            fold_case(text, buffer);
         }
         move |from| match self {
-            Self::Folded(finder) => finder.find(&buffer[from..]).map(|at| from + at + finder.needle().len()),
+            Self::Folded(finder) => finder.find(&buffer[from..text.len()]).map(|at| from + at + finder.needle().len()),
             Self::Letters(regex) | Self::Regex(regex) => regex.shortest_match_at(text, from),
         }
     }
@@ -63,4 +63,20 @@ impl TextFinder {
             }
         }
     }
+}
+
+/// Puts `text` in lower case at the start of `buffer`. A build for size does not vectorise a plain loop.
+#[inline(never)]
+fn fold_case(text: &[u8], buffer: &mut Vec<u8>) {
+    if buffer.len() < text.len() {
+        buffer.resize(text.len(), 0);
+    }
+    let ((from, rest), (to, room)) = (text.as_chunks::<16>(), buffer[..text.len()].as_chunks_mut::<16>());
+    let (shift, limit, bit) = (i8x16::splat(0x7f - 0x40), i8x16::splat(i8::MIN + 26), i8x16::splat(0x20));
+    for (from, to) in from.iter().zip(to) {
+        let bytes: i8x16 = bytemuck::cast(*from);
+        // `A` to `Z` move to the bottom of the signed bytes.
+        *to = bytemuck::cast(bytes | ((bytes + shift).simd_lt(limit) & bit));
+    }
+    rest.iter().zip(room).for_each(|(from, to)| *to = from.to_ascii_lowercase());
 }

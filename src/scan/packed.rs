@@ -39,7 +39,7 @@ impl Packed {
         (self.min, self.max)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, at: usize) -> i64 {
         self.min
             + match self.width {

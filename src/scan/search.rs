@@ -118,6 +118,7 @@ impl Sieve {
             && !(matches!(self.finder, TextFinder::Regex(_)) && has_padding())
     }
 
+    #[inline(never)]
     fn lines(&self, bytes: &[u8], buffer: &mut Vec<u8>) -> Vec<u32> {
         let end_of_next = self.finder.ends(bytes, buffer);
         let (mut lines, mut line, mut from) = (Vec::new(), 0, 0);

@@ -22,8 +22,8 @@ use crate::worker::wire::from_js;
 /// The least time between two askings of one question while the log is being read.
 const THROTTLE_MS: u32 = 300;
 const PACE_MS: u32 = 1000;
-/// Lets a change of the view reach the engine before an overview of it is asked for.
-const LAG_MS: u32 = 15;
+/// Lets the rows of a new view be drawn before an overview of it is asked for.
+const LAG_MS: u32 = 80;
 const TYPING_PAUSE_MS: u32 = 250;
 
 #[hook]

@@ -69,8 +69,8 @@ pub fn Scrollbar(props: &ScrollbarProps) -> Html {
 pub fn TrackMarks() -> Html {
     // Under a filter every row is a hit, and marks would say nothing.
     let shows_hits = use_watch(|state| state.view.search_only);
-    let request = Request::Timeline { buckets: 10, track_cells: TRACK_CELLS };
-    let Some(timeline) = use_answer::<Timeline>(Some(request), Refresh::Live).value else { return html! {} };
+    let request = Request::Timeline { buckets: 0, track_cells: TRACK_CELLS };
+    let Some(timeline) = use_answer::<Timeline>(Some(request), Refresh::Paced).value else { return html! {} };
     let path = |x: u8, is_marked: fn(&TrackCell) -> bool| -> String {
         let cells = timeline.track.iter().enumerate().filter(|(_, cell)| is_marked(cell));
         cells.map(|(index, _)| format!("M{x} {index}h1v1h-1z")).collect()
