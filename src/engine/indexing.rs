@@ -6,7 +6,7 @@ use std::pin::pin;
 use futures::future::maybe_done;
 use futures::{StreamExt, stream};
 
-use super::{Engine, Host};
+use super::{Engine, Host, apart};
 use crate::api::{Failure, FailureKind, FileId, WarningKind};
 use crate::index::{File, JobKinds, MAX_RECORDS};
 use crate::parse::MAX_RECORD_LINES;
@@ -27,7 +27,7 @@ pub struct Tuning {
 
 impl Default for Tuning {
     fn default() -> Self {
-        Self { block: 128 << 10, small_job: 4 << 20, large_job: 64 << 20, run_up: 64 << 10 }
+        Self { block: 128 << 10, small_job: 4 << 20, large_job: 96 << 20, run_up: 64 << 10 }
     }
 }
 
@@ -89,7 +89,7 @@ impl<H: Host> Engine<H> {
             let (span, mut from) = (file.member.span, file.indexed_to);
             while from < span.end {
                 let length =
-                    (left / (2 * self.host.workers() as u64)).clamp(self.tuning.small_job, self.tuning.large_job);
+                    (left / (self.host.workers() as u64 + 1)).clamp(self.tuning.small_job, self.tuning.large_job);
                 let stop = span.end.min(from + length);
                 let start = from.saturating_sub(self.tuning.run_up).max(file.indexed_to);
                 let profile = file.profile.clone();
@@ -117,10 +117,11 @@ impl<H: Host> Engine<H> {
 
     pub(super) async fn run(&self, work: Work) -> Result<Output, Failure> {
         let settings = self.state().settings.clone();
-        self.host.run(Job { settings, work }).await
+        apart(self.host.run(Job { settings, work })).await
     }
 
     /// Returns what must be read again because its run-up ended inside a long record.
+    #[inline(never)]
     pub(super) fn commit(&self, batch: Batch, indexed: Indexed) -> Option<Batch> {
         let index = &mut self.state_mut().index;
         let mut kinds = JobKinds::new(indexed.kinds);

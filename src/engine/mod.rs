@@ -32,7 +32,9 @@ mod timeline;
 mod view;
 
 use std::cell::{Ref, RefCell, RefMut};
+use std::pin::Pin;
 use std::rc::Rc;
+use std::task::{Context, Poll};
 
 use futures::channel::oneshot;
 use futures::future::{AbortHandle, Abortable};
@@ -111,51 +113,59 @@ impl<H: Host> Engine<H> {
     /// Many calls can be under way at once.
     pub async fn handle(&self, request: Request) -> Result<Reply, Failure> {
         Ok(match request {
-            Request::Open { inputs, replace } => Reply::Summary(self.open(inputs, replace).await?),
-            Request::Refresh { previous, input } => Reply::Done(self.refresh(previous, input).await?),
-            Request::Close => Reply::Done(self.open(Vec::new(), true).await.map(drop)?),
+            Request::Open { inputs, replace } => Reply::Summary(apart(self.open(inputs, replace)).await?),
+            Request::Refresh { previous, input } => Reply::Done(apart(self.refresh(previous, input)).await?),
+            Request::Close => Reply::Done(apart(self.open(Vec::new(), true)).await.map(drop)?),
             Request::Cancel => {
                 self.cancel_all();
                 Reply::Done(())
             }
-            Request::Configure(settings) => Reply::Done(self.configure(settings).await?),
-            Request::SetClock { file, clock } => Reply::Done(self.set_clock(file, clock).await?),
-            Request::Include { files, included } => Reply::Done(self.include(&files, included).await?),
-            Request::SetView { view, near } => Reply::View(self.set_view(view, near).await?),
+            Request::Configure(settings) => Reply::Done(apart(self.configure(settings)).await?),
+            Request::SetClock { file, clock } => Reply::Done(apart(self.set_clock(file, clock)).await?),
+            Request::Include { files, included } => Reply::Done(apart(self.include(&files, included)).await?),
+            Request::SetView { view, near } => Reply::View(apart(self.set_view(view, near)).await?),
             Request::Reveal { from, direction, count } => {
                 self.reveal(from, direction, count);
                 Reply::Done(())
             }
-            Request::Rows { at, before, after } => Reply::Rows(self.rows(at, before, after).await?),
+            Request::Rows { at, before, after } => Reply::Rows(apart(self.rows(at, before, after)).await?),
             Request::Step { from, direction, to } => Reply::Located(self.state_mut().step(from, direction, to)),
             Request::Locate(target) => Reply::Located(self.state().locate(&target)?),
-            Request::Detail(place) => Reply::Detail(Box::new(self.detail(place).await?)),
-            Request::Text { place, form, from } => Reply::Text(self.text_page(place, form, from).await?),
-            Request::Message(place) => Reply::Message(self.message(place).await?),
-            Request::Export { part, form, skip } => Reply::Export(self.export(part, form, skip).await?),
-            Request::Share { spec, skip } => Reply::Share(self.share(spec, skip).await?),
-            Request::Fingerprint(file) => Reply::Fingerprint(self.fingerprint(file).await?),
-            Request::Recognise(known) => Reply::Recognised(self.recognise(&known).await?),
+            Request::Detail(place) => Reply::Detail(Box::new(apart(self.detail(place)).await?)),
+            Request::Text { place, form, from } => Reply::Text(apart(self.text_page(place, form, from)).await?),
+            Request::Message(place) => Reply::Message(apart(self.message(place)).await?),
+            Request::Export { part, form, skip } => Reply::Export(apart(self.export(part, form, skip)).await?),
+            Request::Share { spec, skip } => Reply::Share(apart(self.share(spec, skip)).await?),
+            Request::Fingerprint(file) => Reply::Fingerprint(apart(self.fingerprint(file)).await?),
+            Request::Recognise(known) => Reply::Recognised(apart(self.recognise(&known)).await?),
             Request::Timeline { buckets, track_cells } => {
                 Reply::Timeline(self.state_mut().timeline(buckets, track_cells))
             }
-            Request::Findings(scope) => Reply::Findings(self.findings(&scope).await?),
+            Request::Findings(scope) => Reply::Findings(apart(self.findings(&scope)).await?),
             Request::Patterns { scope, rarest_first, limit } => {
-                Reply::Patterns(self.patterns(&scope, rarest_first, limit).await?)
+                Reply::Patterns(apart(self.patterns(&scope, rarest_first, limit)).await?)
             }
-            Request::Facets { indexed_only } => Reply::Facets(self.facets(indexed_only).await?),
-            Request::Stats { query } => Reply::Table(self.stats(&query).await?),
+            Request::Facets { indexed_only } => Reply::Facets(apart(self.facets(indexed_only)).await?),
+            Request::Stats { query } => Reply::Table(apart(self.stats(&query)).await?),
             Request::TablePage { query, order, limit } => {
-                Reply::TablePage(self.table_page(&query, order, limit).await?)
+                Reply::TablePage(apart(self.table_page(&query, order, limit)).await?)
             }
-            Request::FindingsPage { scope, limit } => Reply::FindingsPage(self.findings_page(&scope, limit).await?),
-            Request::Suggest { field, prefix } => Reply::Suggestions(self.suggest(field.as_deref(), &prefix).await?),
-            Request::Compare { baseline, current } => Reply::Comparison(self.compare(&baseline, &current).await?),
+            Request::FindingsPage { scope, limit } => {
+                Reply::FindingsPage(apart(self.findings_page(&scope, limit)).await?)
+            }
+            Request::Suggest { field, prefix } => {
+                Reply::Suggestions(apart(self.suggest(field.as_deref(), &prefix)).await?)
+            }
+            Request::Compare { baseline, current } => {
+                Reply::Comparison(apart(self.compare(&baseline, &current)).await?)
+            }
             Request::Files => Reply::Files(self.state().files()),
             Request::Rules => Reply::Rules(built_in_rules()),
-            Request::PreviewFormat { format, text } => Reply::Preview(self.preview(format, text).await?),
+            Request::PreviewFormat { format, text } => Reply::Preview(apart(self.preview(format, text)).await?),
             Request::Summary => Reply::Summary(self.state().summary()),
-            Request::Records { query, offset, limit } => Reply::Records(self.records(&query, offset, limit).await?),
+            Request::Records { query, offset, limit } => {
+                Reply::Records(apart(self.records(&query, offset, limit)).await?)
+            }
         })
     }
 
@@ -185,7 +195,7 @@ impl<H: Host> Engine<H> {
         let handle = Rc::new(handle);
         self.state_mut().running.retain(|(_, other)| Rc::strong_count(other) > 1);
         self.state_mut().running.push((activity, handle.clone()));
-        Abortable::new(Box::pin(work), registration).await.unwrap_or_else(|_| Err(Failure::superseded()))
+        Abortable::new(Box::pin(apart(work)), registration).await.unwrap_or_else(|_| Err(Failure::superseded()))
     }
 
     async fn only_latest<T>(
@@ -205,4 +215,15 @@ impl<H: Host> Engine<H> {
     fn cancel(&self, which: impl Fn(Activity) -> bool) {
         self.state().running.iter().filter(|(activity, _)| which(*activity)).for_each(|(_, handle)| handle.abort());
     }
+}
+
+/// Keeps a future's code in a function of its own. Inlined, all requests become one function, which a browser takes
+/// most of a second to optimise as soon as any part of it is hot.
+async fn apart<F: Future>(work: F) -> F::Output {
+    #[inline(never)]
+    fn poll<F: Future>(work: Pin<&mut F>, context: &mut Context) -> Poll<F::Output> {
+        work.poll(context)
+    }
+    let mut work = Box::pin(work);
+    std::future::poll_fn(|context| poll(work.as_mut(), context)).await
 }

@@ -32,6 +32,7 @@ impl<H: Host> Engine<H> {
 
 impl State {
     /// The rows without their text, and their records.
+    #[inline(never)]
     fn outline(&self, at: Anchor, before: u32, after: u32) -> (Rows, Vec<u32>) {
         let (view, order, anchor) = (&self.view, self.view.order(), self.row_of(at));
         let start = anchor.saturating_sub(before);

@@ -91,7 +91,7 @@ impl<H: Host> Engine<H> {
             [self.tuning.small_job / 2, self.tuning.large_job].map(|bytes| (bytes as usize / self.tuning.block).max(1));
         let (mut rest, mut jobs) = (blocks, Vec::new());
         while !rest.is_empty() {
-            let size = (2 * (blocks.len() - rest.len())).min(rest.len() / (2 * workers)).clamp(least, most);
+            let size = (2 * (blocks.len() - rest.len())).min(rest.len() / (workers + 1)).clamp(least, most);
             jobs.extend(rest.split_off(..size.min(rest.len())));
         }
         let run = async |blocks| {
@@ -132,6 +132,7 @@ impl State {
         Work::Visit { blocks: blocks.collect(), profiles, task }
     }
 
+    #[inline(never)]
     fn learn<'a>(&self, leaf: &Leaf, blocks: &[usize], hits: impl Iterator<Item = &'a Hits>) {
         let (mut found, mut known) = (Vec::new(), leaf.known.borrow_mut());
         for (block, hits) in blocks.iter().map(|&block| &self.index.blocks[block]).zip(hits) {

@@ -10,6 +10,7 @@ const STRAY_SHARE: usize = 50;
 
 impl State {
     /// The spread of `records` in each of `groups` groups; `group_of` has each kind's.
+    #[inline(never)]
     pub(super) fn spreads(&self, records: &Records, groups: usize, group_of: &[Option<u32>]) -> Vec<Spread> {
         let mut spreads = vec![Spread { sparkline: vec![0; SPARKLINE_STEPS], ..Spread::default() }; groups];
         let (start, end) = self.main_span(records).unwrap_or_default();
@@ -31,6 +32,7 @@ impl State {
     }
 
     /// The first and last time of `records`, without a few that lie much further away than the rest spans.
+    #[inline(never)]
     pub(super) fn main_span(&self, records: &Records) -> Option<(Micros, Micros)> {
         const SAMPLES: u64 = 2000;
         let (mut rest, stride) = (records.iter(), (records.len() / SAMPLES) as usize);

@@ -9,6 +9,7 @@ const MOST_BUCKETS: u32 = 2000;
 const MOST_CELLS: u32 = 4000;
 
 impl State {
+    #[inline(never)]
     pub(super) fn timeline(&mut self, buckets: u32, track_cells: u32) -> Timeline {
         let mut timeline = Timeline { track: self.track(track_cells.min(MOST_CELLS)), ..Timeline::default() };
         let Some((first, last)) = (buckets > 0).then(|| self.main_span(&self.view.matched)).flatten() else {

@@ -166,6 +166,7 @@ impl State {
     }
 
     /// Works the view out again from what is known now.
+    #[inline(never)]
     pub(super) fn update_view(&mut self) {
         let all = self.index.included();
         if self.view.timeline_of != all {

@@ -49,6 +49,7 @@ impl Index {
     }
 
     /// Adds the blocks of `stretch`, which must start where the file's index ends.
+    #[inline(never)]
     pub fn commit(&mut self, id: FileId, stretch: IndexedStretch, job_kinds: &mut JobKinds) {
         let file = &mut self.files[id as usize];
         let sections = stretch.sections.into_iter();
@@ -206,6 +207,7 @@ impl Index {
     }
 
     /// How many of `records` there are of each kind.
+    #[inline(never)]
     pub fn count_by_kind(&self, records: &Records) -> Vec<u32> {
         if records.len() > self.all.len() / 2 && records.is_subset(&self.all) {
             let mut counts = self.kinds.counts().to_vec();
