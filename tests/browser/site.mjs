@@ -68,6 +68,18 @@ export async function serve() {
 export async function visit(page, url) {
   await page.goto(url);
   await page.waitForFunction(() => "logpane" in window);
+  // Under remote control, and only there, Firefox leaves about one worker in twelve unstarted.
+  for (let tries = 0; FIREFOX && tries < 3 && !(await engineAnswers(page)); tries++) {
+    await page.reload();
+    await page.waitForFunction(() => "logpane" in window);
+  }
+}
+
+/** @param {import("playwright-core").Page} page */
+function engineAnswers(page) {
+  return page.evaluate(() =>
+    Promise.race([Reflect.get(window, "logpane")?.summary(), new Promise((resolve) => setTimeout(resolve, 5000))]),
+  );
 }
 
 /**

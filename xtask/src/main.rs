@@ -31,7 +31,7 @@ cargo xtask generate KIND MIB            write one of the benchmark's logs, and 
 
 --quick builds fast and leaves the code unoptimised.";
 
-const IN_FIREFOX: [&str; 8] = ["charts", "inspectors", "list", "opening", "query", "sidebar", "single-file", "sources"];
+const IN_FIREFOX: [&str; 7] = ["charts", "inspectors", "list", "opening", "query", "sidebar", "sources"];
 
 fn main() -> ExitCode {
     run().inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
