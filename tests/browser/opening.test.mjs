@@ -23,7 +23,9 @@ test("a paste opens a log, and a few pasted words search it", async ({ page }) =
     page.evaluate((text) => {
       const clipboardData = new DataTransfer();
       clipboardData.setData("text/plain", text);
-      document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+      // Firefox's constructor ignores the data that it is given.
+      const event = new ClipboardEvent("paste", { bubbles: true });
+      document.body.dispatchEvent(Object.defineProperty(event, "clipboardData", { value: clipboardData }));
     }, text);
   await paste(kilnLog(30));
   await becomes(() => recordCount(page), "30 records");
