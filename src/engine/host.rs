@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::api::{BlobId, Failure, Input, Status, Warning};
-use crate::scan::{Job, Output, Span};
+use crate::scan::{Job, Member, Output, Span};
 
 /// Reads bytes, runs jobs and tells the time. Dropping one of its futures cancels that work.
 #[expect(async_fn_in_trait, reason = "the engine runs on one thread")]
@@ -33,12 +33,4 @@ pub trait Host {
 pub struct Unpacked {
     pub members: Vec<Member>,
     pub warnings: Vec<Warning>,
-}
-
-/// One file's text. Many members can share a blob.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Member {
-    pub name: String,
-    pub span: Span,
-    pub modified: crate::api::Micros,
 }

@@ -40,7 +40,8 @@ use futures::channel::oneshot;
 use futures::future::{AbortHandle, Abortable};
 use futures::lock::Mutex;
 
-pub use host::{Host, Member, Unpacked};
+pub use crate::scan::Member;
+pub use host::{Host, Unpacked};
 pub use indexing::Tuning;
 pub use memory::MemoryHost;
 

@@ -7,10 +7,10 @@ use roaring::RoaringBitmap;
 use super::calendar::Calendar;
 use super::{Block, origin};
 use crate::api::{BlobId, ClockOverride, Content, Warning, WarningKind};
-use crate::engine::Member;
 use crate::parse::Profile;
 use crate::parse::format::{FORMATS, Section};
 use crate::query::names::Name;
+use crate::scan::Member;
 
 pub struct File {
     pub member: Member,

@@ -18,9 +18,8 @@ pub use order::{Order, bitmap_of};
 pub use origin::short_names;
 
 use crate::api::{BlobId, FileId, Micros, Place};
-use crate::engine::Member;
 use crate::parse::format::Section;
-use crate::scan::{IndexedStretch, Kind, Packed, Span};
+use crate::scan::{IndexedStretch, Kind, Member, Packed, Span};
 
 pub type RecordId = u32;
 pub type Records = RoaringBitmap;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::{Census, Column, Packed, Wanted};
-use crate::api::{BlobId, Level, Settings};
+use crate::api::{BlobId, Level, Micros, Settings};
 use crate::parse::dates::WrittenDate;
 use crate::parse::envelope::EnvelopeSet;
 use crate::parse::format::Section;
@@ -29,6 +29,14 @@ impl Span {
     pub(crate) fn first(self, bytes: u64) -> Self {
         Self { end: self.end.min(self.start + bytes), ..self }
     }
+}
+
+/// One file's text. Many members can share a blob.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Member {
+    pub name: String,
+    pub span: Span,
+    pub modified: Micros,
 }
 
 /// Jobs and outputs cross between workers as postcard bytes.

@@ -64,7 +64,7 @@ pub const FORMATS: &[Format] = &[
     general::LEVEL_ONLY,
 ];
 const CUSTOM_ROW: usize = 1;
-const KLOG_ROW: usize = 2;
+const KLOG_ROW: u32 = 2;
 
 const TEXT: Format =
     Format { name: "text", first_bytes: &[], read: |_, _| None, free_lines: false, keyed: false, samples: &[] };
@@ -180,10 +180,17 @@ static FIRST_BYTES: FirstBytes = {
 #[inline(always)]
 pub(super) fn read<'a>(line: &'a [u8], context: &mut Context<'a>, header: &mut Option<Header<'a>>) -> u8 {
     let has_custom = !context.grammar.custom_formats.is_empty() && !line.is_empty();
-    let before = context.checkpoint();
-    for row in rows_of(FIRST_BYTES.set(line) | u32::from(has_custom) << CUSTOM_ROW) {
-        // Called directly, the reader of the largest logs is inlined.
-        *header = if row == KLOG_ROW { klog::read(line, context) } else { (FORMATS[row].read)(line, context) };
+    let (rows, before) = (FIRST_BYTES.set(line) | u32::from(has_custom) << CUSTOM_ROW, context.checkpoint());
+    // Called directly, the reader of the largest logs is inlined, and its header is never copied.
+    if rows.trailing_zeros() == KLOG_ROW {
+        if let Some(found) = klog::read(line, context) {
+            *header = Some(found);
+            return KLOG_ROW as u8;
+        }
+        context.roll_back(before);
+    }
+    for row in rows_of(rows) {
+        *header = (FORMATS[row].read)(line, context);
         if header.is_some() {
             return row as u8;
         }
