@@ -24,6 +24,17 @@ fn listed(log: &Log) -> Vec<String> {
 }
 
 #[test]
+fn only_the_end_of_the_whole_log_counts_as_the_end() {
+    let still_occurs = |log: &Log, query: &str| {
+        let findings: Vec<Finding> = log.ask(Request::Findings(Scope::Query(query.into())));
+        findings[0].reason.contains("Still occurring")
+    };
+    assert!(still_occurs(&log(&[(50, 'I', "bin sorted"), (50, 'E', REFUSED)]), ""));
+    let healed = log(&[(50, 'E', REFUSED), (50, 'I', "bin sorted")]);
+    assert!(!still_occurs(&healed, "") && !still_occurs(&healed, "level=error"));
+}
+
+#[test]
 fn a_fatal_comes_first_and_a_lone_known_problem_buries_no_flood() {
     let log = log(&[
         (40, 'W', "watch ended with: too old resource version: 4 (9)"),

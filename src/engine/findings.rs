@@ -25,9 +25,16 @@ impl<H: Host> Engine<H> {
         let counts = state.index.count_by_kind(&records);
         let groups = state.kinds_by_finder(&counts);
         let spreads = state.spreads(&records, groups.len(), &group_of(counts.len(), groups.values()));
+        let included = state.index.files.iter().filter(|file| file.included);
+        let is_whole_log = records.len() == included.map(|file| u64::from(file.records)).sum::<u64>();
         let findings = groups.iter().zip(spreads).map(|((&finder, kinds), spread)| {
             let finding = state.finding(finder, kinds, &counts);
-            let reason = state.facts(kinds, &counts, finding.severity, &spread) + &finding.reason;
+            let mut reason = state.facts(kinds, &counts, finding.severity, &spread);
+            // The end of a filtered span says nothing of the log's.
+            if is_whole_log && finding.severity == Severity::Problem && lasts_to_the_end(&spread) {
+                reason += "Still occurring near the end. ";
+            }
+            reason += &finding.reason;
             let weight = state.index.kinds.rule(kinds[0]).map_or(1, |rule| rule.weight.unwrap_or(RULE_WEIGHT));
             (weight, Finding { query: within(scope, &finding.query), reason, spread, ..finding })
         });
@@ -143,12 +150,12 @@ impl State {
         if severity == Severity::Problem && at(Level::Info) == all {
             facts += "Logged at Info. ";
         }
-        let steps_with_records = spread.sparkline.iter().filter(|&&count| count > 0).count();
-        if severity == Severity::Problem && steps_with_records > 2 && spread.sparkline.last() > Some(&0) {
-            facts += "Still occurring near the end. ";
-        }
         facts
     }
+}
+
+fn lasts_to_the_end(spread: &Spread) -> bool {
+    spread.sparkline.iter().filter(|&&count| count > 0).count() > 2 && spread.sparkline.last() > Some(&0)
 }
 
 /// Lowest first: by severity, with what ended the program ahead, then by weighted count.
