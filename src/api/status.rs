@@ -93,6 +93,8 @@ pub struct FileInfo {
     pub name: String,
     /// Tells it from the other open files in few characters.
     pub short_name: String,
+    /// The short name cut down further, for the list's column. Empty unless the file is included.
+    pub label: String,
     pub content: Content,
     /// Whether its records are in the timeline.
     pub included: bool,

@@ -2,7 +2,7 @@
 
 use super::{Engine, Host, State};
 use crate::api::{FileInfo, Progress, Status, Warning, WarningKind};
-use crate::index::{File, Index, MAX_KINDS, short_names};
+use crate::index::{File, Index, MAX_KINDS, labels, short_names};
 use crate::query;
 
 /// Interim statuses come at most this often, in milliseconds, and take at most a tenth of the time. Each has the page
@@ -96,12 +96,15 @@ impl State {
     pub(super) fn files(&self) -> Vec<FileInfo> {
         let files = &self.index.files;
         let names = short_names(&files.iter().map(|file| file.member.name.as_str()).collect::<Vec<_>>());
-        let info = |((id, file), short_name): ((u32, &File), String)| {
+        let listed = files.iter().zip(&names).map(|(file, name)| if file.included { name.as_str() } else { "" });
+        let labels = labels(&listed.collect::<Vec<_>>());
+        let info = |(((id, file), short_name), label): (((u32, &File), String), String)| {
             let span = Index::time_span(self.index.blocks_of(file));
             FileInfo {
                 id,
                 name: file.member.name.clone(),
                 short_name,
+                label,
                 content: file.content(),
                 included: file.included,
                 bytes: file.member.span.len(),
@@ -116,6 +119,6 @@ impl State {
                 query: query::equals("file", &file.member.name),
             }
         };
-        (0..).zip(files).zip(names).map(info).collect()
+        (0..).zip(files).zip(names).zip(labels).map(info).collect()
     }
 }

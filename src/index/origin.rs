@@ -56,3 +56,53 @@ fn names_by_length(path: &str) -> Vec<String> {
     names.push(path.to_owned());
     names
 }
+
+/// Cuts names down for a narrow column. Words go from the left, but never one at which a name parts from another.
+pub fn labels(names: &[&str]) -> Vec<String> {
+    const ROOM: usize = 20;
+    fn word_ends(name: &str) -> impl Iterator<Item = usize> {
+        name.match_indices(['-', '.', '_', '/']).map(|(at, _)| at).chain([name.len()])
+    }
+    let mut uses = HashMap::<&str, u32>::new();
+    names.iter().for_each(|name| word_ends(name).for_each(|end| *uses.entry(&name[..end]).or_default() += 1));
+    let label = |&name: &&str| {
+        let (mut label, mut length) = (String::new(), name.len());
+        let (mut start, mut alike, mut skipped) = (0, names.len() as u32, false);
+        for end in word_ends(name) {
+            let (word, still_alike) = (&name[start..end], uses[&name[..end]]);
+            if length > ROOM && still_alike == alike {
+                (length, skipped) = (length - word.len(), true);
+            } else if std::mem::take(&mut skipped) {
+                label.extend((!label.is_empty()).then_some('…'));
+                label += word.get(1..).unwrap_or_default();
+            } else {
+                label += word;
+            }
+            (start, alike) = (end, still_alike);
+        }
+        label
+    };
+    names.iter().map(label).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn labels_keep_the_words_that_tell_files_apart() {
+        assert_eq!(labels(&["a.log", "é.log", "", "--"]), ["a.log", "é.log", "", "--"]);
+        assert_eq!(
+            labels(&["shop-db.east-member.log", "shop-db.western-member.log"]),
+            ["db.east-member.log", "western-member.log"]
+        );
+        assert_eq!(
+            labels(&[
+                "setup-1-on-big-shop-node-0/setup",
+                "setup-1-on-big-shop-node-2/setup",
+                "setup-2-on-big-shop/setup"
+            ]),
+            ["1…shop-node-0/setup", "1…shop-node-2/setup", "2-on-big-shop/setup"]
+        );
+    }
+}
