@@ -18,10 +18,23 @@ async function check(page, state) {
   assert.deepEqual(found, [], state);
 }
 
+/**
+ * Checks the dialog, and closes it.
+ * @param {import("playwright-core").Page} page
+ * @param {string} state
+ */
+async function checkDialog(page, state) {
+  await page.getByRole("dialog").waitFor();
+  await check(page, state);
+  await page.keyboard.press("Escape");
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+}
+
 for (const [colorScheme, width] of /** @type {const} */ ([
   ["light", 1400],
   ["dark", 1400],
   ["light", 480],
+  ["dark", 480],
 ])) {
   test(
     `no state of the page breaks WCAG 2.1 AA, in ${colorScheme} at ${width} px`,
@@ -38,17 +51,31 @@ for (const [colorScheme, width] of /** @type {const} */ ([
       await page.getByRole("region", { name: "Fields" }).waitFor();
       await check(page, "a filtered log with its details");
 
+      for (const [query, inspector] of [
+        ["finding=panic", "stacks"],
+        ["finding=slow-trace", "trace"],
+      ]) {
+        await call(page, "show", { query, line: (await call(page, "records", { query })).records[0].line });
+        await page.locator(`.inspect-${inspector}`).waitFor();
+        await check(page, inspector);
+      }
+
       await page.getByRole("button", { name: "View", exact: true }).click();
       await check(page, "a menu");
       await page.keyboard.press("Escape");
-      await page.keyboard.press("?");
-      await check(page, "the help");
-      await page.keyboard.press("Escape");
+      for (const key of ["?", ":", "a"]) {
+        await page.keyboard.press(key);
+        await checkDialog(page, `the dialog of ${key}`);
+      }
 
       await writeNote(page, "Slow from here on");
-      await (await share(page, "Copy as Markdown")).getByLabel("Preview").waitFor();
-      await check(page, "a note, and what is about to be shared");
-      await page.keyboard.press("Escape");
+      for (const item of ["Copy as Markdown", "Excerpt link", "Embed in a wiki", "Export"]) {
+        await (await share(page, item)).locator(".primary").waitFor();
+        await checkDialog(page, item);
+      }
+      await page.keyboard.press("5");
+      await page.getByRole("tabpanel").getByText("Slow from here on").waitFor();
+      await check(page, "Notes");
 
       await call(page, "show", { query: "porcelain" });
       await page.getByRole("combobox", { name: "Query" }).fill("porcelain )");

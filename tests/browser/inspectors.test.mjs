@@ -83,6 +83,17 @@ test(
   { context: { permissions: ["clipboard-read", "clipboard-write"] } },
 );
 
+test("a pasted dump opens as a tree, and Enter goes to its search", async ({ page }) => {
+  const shelves = Array.from({ length: 600 }, (_, index) => `Shelf${index}:${index}`);
+  await openText(page, `plan.txt\n\nconfig is &kiln.Config{${shelves.join(", ")}}`);
+  const values = page.getByRole("region", { name: "Values", exact: true });
+  await values.waitFor();
+  await page.keyboard.press("Enter");
+  await values.locator("input:focus").waitFor();
+  await page.keyboard.type("shelf599");
+  await becomes(() => texts(values.locator(".value-key")), ["Shelf599"]);
+});
+
 test("huge values draw few elements, and name the limit", async ({ page }) => {
   const wide = JSON.stringify(Array.from({ length: 20_000 }, (_, index) => index));
   const deep = "[".repeat(200_000) + "]".repeat(200_000);

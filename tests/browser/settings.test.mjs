@@ -8,7 +8,7 @@ import { FINDINGS, button, reads, showTab } from "./panels.mjs";
 
 const fixture = (/** @type {string} */ name) => readFile(new URL(`../fixtures/settings/${name}`, import.meta.url), "utf8");
 const POTTERY = "~left~centred the clay\n~right~opened the clay\n";
-const CRACKED = ["batch <*> cracked", "3"];
+const CRACKED = ["batch * cracked", "3"];
 const WITH_GLAZE = [...CRACKED, "Glaze is low", "27"];
 
 /**

@@ -8,10 +8,11 @@ const EXPIRED = klogLine(303, "watch of *v1.Pod ended with: too old resource ver
 
 test("a finding filters to its records, and the others keep the counts that a click gives", async ({ page }) => {
   await openText(page, kilnLog(300) + JAMMED + EXPIRED);
-  const both = ["batch <*> cracked", "3", "door jammed", "2"];
+  const both = ["batch * cracked", "3", "door jammed", "2"];
   await reads(page, FINDINGS, both);
   await button(page, /cracked 3/).click();
   await shows(page, 3);
+  await reads(page, ".details h2", ["Line 100"]);
   await reads(page, ".chip.removable > :first-child", [both[0]]);
   await reads(page, FINDINGS, both);
   await button(page, /door jammed 2/).click();
@@ -38,6 +39,14 @@ test(
   { context: { viewport: { width: 480, height: 800 } } },
 );
 
+test("a digit goes to a tab, also where the sidebar is shut", async ({ page }) => {
+  await openText(page, kilnLog(300));
+  await page.keyboard.press("s");
+  await page.getByRole("tablist").waitFor({ state: "detached" });
+  await page.keyboard.press("3");
+  await reads(page, "[role=tab][aria-selected=true]:focus", ["Fields"]);
+});
+
 test("a log with only known noise says so, and shows the noise", async ({ page }) => {
   await openText(page, kilnLog(9) + EXPIRED);
   await reads(page, ".all-clear strong", ["No problems found"]);
@@ -55,7 +64,7 @@ test("patterns are ordered, chosen, muted and paged", async ({ page }) => {
   await button(page, /needs glaze 27$/).click();
   await page.locator(".pattern", { hasText: "fired" }).getByRole("button", { name: "Mute" }).click();
   await shows(page, 30);
-  await reads(page, ".chip.removable > :first-child", ["Muted: batch <*> fired"]);
+  await reads(page, ".chip.removable > :first-child", ["Muted: batch * fired"]);
   await button(page, "Unmute 1").click();
   await shows(page, 300);
 

@@ -4,9 +4,9 @@ import { readFile } from "node:fs/promises";
 import { pathToFileURL } from "node:url";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { test } from "./harness.mjs";
-import { DIST } from "./hosts.mjs";
+import { DIST, offer, offerPage } from "./hosts.mjs";
 import { becomes, call, kilnLog, klogLine, openText, recordCount, row } from "./page.mjs";
-import { downloaded, fixture, HOSTILE, markedLines, selectedLines, share, writeNote } from "./sharing.mjs";
+import { clipboard, downloaded, fixture, HOSTILE, markedLines, selectedLines, share, WITH_CLIPBOARD, writeNote } from "./sharing.mjs";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -91,6 +91,27 @@ test("an excerpt link holds the selection, with stand-ins if asked for", async (
   assert.deepEqual(await records(page), JSON.parse(expected));
   assert.equal(page.url(), link);
 });
+
+test("the wiki's iframe shows the filtered view, of a local log and of a hosted one", async ({ page, site, otherSite }) => {
+  const showsCracks = async (/** @type {string} */ html, /** @type {string} */ count) => {
+    const wiki = await page.context().newPage();
+    await wiki.goto(offerPage(otherSite, "/wiki", html));
+    await wiki.frameLocator("iframe").locator(".embedded .record-count", { hasText: count }).waitFor();
+    await wiki.close();
+  };
+  await openText(page, kilnLog(500));
+  await call(page, "show", { query: '"cracked"' });
+  await (await share(page, "Embed in a wiki")).locator(".primary:focus").waitFor();
+  await page.keyboard.press("Enter");
+  await page.getByText("Copied 5 records").waitFor();
+  await showsCracks(await clipboard(page), "5 records");
+
+  await call(page, "open", { url: offer(site, "/kiln.log", kilnLog(300)) });
+  await call(page, "show", { query: '"cracked"' });
+  await share(page, "Embed in a wiki");
+  await page.getByText("Copied an iframe").waitFor();
+  await showsCracks(await clipboard(page), "3 of 300 records");
+}, WITH_CLIPBOARD);
 
 test("too much for a link, a damaged link and one that unpacks without end each get a message", async ({ page, site }) => {
   await openText(page, Array.from({ length: 400 }, (_, n) => klogLine(n, randomBytes(40).toString("hex"))).join(""));

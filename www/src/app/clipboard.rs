@@ -1,7 +1,7 @@
 //! Copying, also where the frame has no clipboard.
 
 use logpane::api::{ExportForm, ExportPage, Failure, Part, Request};
-use wasm_bindgen_futures::JsFuture;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
@@ -13,13 +13,16 @@ const MOST_BYTES: usize = 128 << 20;
 
 impl App {
     /// Puts `text` on the clipboard and says "Copied `what`", or else shows it for the user to copy.
-    pub async fn copy(&self, text: String, what: &str) {
-        let clipboard = gloo::utils::window().navigator().clipboard();
-        if !clipboard.is_undefined() && JsFuture::from(clipboard.write_text(&text)).await.is_ok() {
-            self.toast(format!("Copied {what}"));
-        } else {
-            self.show_dialog(html! { <CopyDialog {text} /> });
-        }
+    pub fn copy(&self, text: String, what: &str) {
+        let (app, done) = (self.clone(), format!("Copied {what}"));
+        spawn_local(async move {
+            let clipboard = gloo::utils::window().navigator().clipboard();
+            if !clipboard.is_undefined() && JsFuture::from(clipboard.write_text(&text)).await.is_ok() {
+                app.toast(done);
+            } else {
+                app.show_dialog(html! { <CopyDialog {text} /> });
+            }
+        });
     }
 
     /// Copies the original lines of the selected records.
@@ -39,7 +42,7 @@ impl App {
                     return Err(Failure::invalid(format!("Over {limit} is too much to copy. Export it instead.")));
                 }
             }
-            app.copy(String::from_utf8_lossy(&bytes).into_owned(), &format::counted(total, "record")).await;
+            app.copy(String::from_utf8_lossy(&bytes).into_owned(), &format::counted(total, "record"));
             Ok(())
         });
     }

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
-use logpane::api::{Micros, Unit};
+use logpane::api::{FileId, Micros, Unit};
 
 use super::prefs::TimeMode;
 
@@ -72,6 +72,16 @@ pub fn rounded(value: f64) -> String {
         _ => 1.0,
     };
     ((value * scale).round() / scale).to_string()
+}
+
+/// The class that colours a file. Bundles repeat their layout, so files eight apart must not look alike.
+pub fn file_hue(file: FileId) -> String {
+    format!("hue-{}", (file + file / 8) % 8)
+}
+
+/// A finding's title or a template, with a bare `*` for each part that varies.
+pub fn wording(template: &str) -> String {
+    template.replace("<*>", "*")
 }
 
 /// Writes instants in the way that the user chose.

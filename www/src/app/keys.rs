@@ -31,6 +31,7 @@ pub enum Command {
     StepMark(Direction),
     Wrap,
     Sidebar,
+    Tab(usize),
     Open,
     Back,
     Help,
@@ -56,7 +57,7 @@ const KEYS: &[(&str, &[Binding])] = &[
         ("Next, previous mark", &[("]", StepMark(Forward)), ("[", StepMark(Backward))]),
     ]),
     ("Selected record", &[
-        ("Open the details", &[("Enter", Details)]),
+        ("Open the details, then go into them", &[("Enter", Details)]),
         ("Unfold or fold", &[("o", Fold)]),
         ("Show hidden neighbours", &[("x", Context)]),
         ("Show in the full log, and back", &[("c", FullLog)]),
@@ -67,6 +68,7 @@ const KEYS: &[(&str, &[Binding])] = &[
     ("Page", &[
         ("Wrap long lines", &[("Alt+z", Wrap)]),
         ("Show or hide the sidebar", &[("s", Sidebar)]),
+        ("Go to its tabs", &[("1", Tab(0)), ("2", Tab(1)), ("3", Tab(2)), ("4", Tab(3)), ("5", Tab(4)), ("6", Tab(5))]),
         ("Open files", &[("Mod+o", Open)]),
         ("Back out", &[("Escape", Back)]),
         ("This help", &[("?", Help)]),

@@ -1,6 +1,6 @@
 //! Moving the selection to a record that may be far away.
 
-use logpane::api::{Direction, Failure, FailureKind, Located, Place, Request, Stop, Target, ViewSpec};
+use logpane::api::{Anchor, Direction, Failure, FailureKind, Located, Place, Request, Rows, Stop, Target, ViewSpec};
 
 use super::App;
 use super::address::with_filters;
@@ -29,6 +29,25 @@ impl App {
         }
         self.jump_to(located.place);
         Ok(())
+    }
+
+    /// Opens the details of the view's first record, unless they would crowd out the list.
+    pub fn open_first(&self) {
+        self.spawn(async |app| {
+            if app.set_view_and_wait(|_| {}).await.is_ok()
+                && let Some(place) = app.place_of_row(0).await?
+            {
+                app.jump_to(place);
+                app.update(|state| state.details_open |= !state.narrow);
+            }
+            Ok(())
+        });
+    }
+
+    /// A row past the end gives the last.
+    pub async fn place_of_row(&self, row: u32) -> Result<Option<Place>, Failure> {
+        let found: Rows = self.link.call(Request::Rows { at: Anchor::Row(row), before: 0, after: 0 }).await?;
+        Ok(found.rows.first().map(|row| row.place))
     }
 
     /// Sets the filters aside so that the selected record shows among its neighbours, or brings them back.
@@ -71,7 +90,7 @@ impl App {
         }
         let query = self.state().applied_query.clone();
         let plain = self.state().plain_view();
-        match self.set_view_and_wait(|view| *view = ViewSpec { query, search_only: true, ..plain }).await {
+        match self.set_view_and_wait(|view| *view = ViewSpec { search_only: !query.is_empty(), query, ..plain }).await {
             Err(failure) if failure.kind != FailureKind::Superseded => Err(failure),
             _ => Ok(()),
         }

@@ -122,6 +122,7 @@ fn serve(app: &App, command: Command) -> bool {
         Command::FullLog => app.toggle_full_log(),
         Command::Wrap => app.update(|state| state.prefs.wrap ^= true),
         Command::Sidebar => app.update(|state| state.toggle_sidebar()),
+        Command::Tab(index) => app.go_to_tab(index),
         Command::Back => back_out(app),
         _ => return false,
     }

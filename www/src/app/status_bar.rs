@@ -24,7 +24,9 @@ pub fn StatusBar() -> Html {
                         {format!("Copy {} selected", format::count(selected))}
                     </button>
                 }
-                <span class="reading" title={status.reading.clone()}>{&status.reading}</span>
+                if !status.reading.is_empty() {
+                    <span class="reading" title={status.reading.clone()}>{"Format: "}{&status.reading}</span>
+                }
                 if !dates.is_empty() {
                     <button class="dates" title={format!("{dates}. Click to correct the clock.")}
                         onclick={app.on(|app, _| app.show_clock())}>{dates}</button>

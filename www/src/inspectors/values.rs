@@ -10,6 +10,7 @@ use super::outline::{Action, Outline};
 use super::parts::{Enlarge, clip, clip_to};
 use crate::app::format;
 use crate::app::hooks::use_app;
+use crate::app::list::has_selected_text;
 
 /// Rows drawn at once: the page that holds the cursor.
 const PAGE: usize = 400;
@@ -37,13 +38,7 @@ pub fn Values(ValuesProps { tree }: &ValuesProps) -> Html {
     };
     let copy = {
         let (app, tree, cursor) = (use_app(), tree.clone(), outline.cursor);
-        Callback::from(move |()| {
-            let text = tree.assignments(cursor, MAX_COPY_BYTES);
-            app.spawn(async move |app| {
-                app.copy(text, "path and value").await;
-                Ok(())
-            });
-        })
+        Callback::from(move |()| app.copy(tree.assignments(cursor, MAX_COPY_BYTES), "path and value"))
     };
     let onkeydown = {
         let (act, copy, cursor) = (act.clone(), copy.clone(), outline.cursor);
@@ -113,10 +108,6 @@ fn key_action(key: &str, cursor: usize) -> Option<Action> {
         "Enter" | " " => Action::Toggle(cursor),
         _ => return None,
     })
-}
-
-fn has_selected_text() -> bool {
-    gloo::utils::window().get_selection().ok().flatten().is_some_and(|selection| !selection.is_collapsed())
 }
 
 fn toolbar(outline: &Outline, act: &Callback<Action>, copy: &Callback<()>, list: &NodeRef) -> Html {

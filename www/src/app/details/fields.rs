@@ -44,7 +44,7 @@ pub fn Fields(FieldsProps { detail }: &FieldsProps) -> Html {
             if let Some(finding) = detail.finding.as_ref().filter(|finding| finding.rule.is_some()) {
                 <p class="kin">
                     <button class="link" onclick={filter(&app, finding.query.clone())}>{&finding.title}</button>
-                    {" "}{&finding.reason}
+                    {". "}{&finding.reason}
                 </p>
             }
             if pattern.count > 1 {

@@ -30,7 +30,11 @@ pub fn DetailsPane() -> Html {
         focus_list();
     });
     let most = gloo::utils::body().client_height() * 7 / 10;
-    let height = if is_short && height == Prefs::default().details_height { most } else { height.min(most) };
+    let height = match height == Prefs::default().details_height {
+        true if is_short => most,
+        true => height.min(most / 2),
+        false => height.min(most),
+    };
     html! {
         <section class="details" aria-label="Details" style={format!("height: {height}px")}>
             <Splitter label="Details height" edge={Edge::Top} size={height} min=90 max={most.max(90)}
@@ -84,10 +88,10 @@ fn Record(props: &RecordProps) -> Html {
                 <div class="details-actions">
                     <MarkButtons place={props.place} />
                     if can_widen {
-                        <button class="link" title="c" onclick={app.on(|app, _| app.toggle_full_log())}>{"Show in the full log"}</button>
+                        <button class="link" title="Key: c" onclick={app.on(|app, _| app.toggle_full_log())}>{"Show in the full log"}</button>
                     }
                     <button class="link" title="Copy the original lines" onclick={app.on(|app, _| app.copy_selection())}>{"Copy"}</button>
-                    <button class="icon" aria-label="Close the details" title="Esc" onclick={props.on_close.reform(drop)}>{"×"}</button>
+                    <button class="icon" aria-label="Close the details" title="Close (Esc)" onclick={props.on_close.reform(drop)}>{"×"}</button>
                 </div>
             </header>
             if let Some(failure) = answer.failure { <p class="details-failure">{failure.message}</p> }

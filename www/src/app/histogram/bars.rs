@@ -11,6 +11,8 @@ use crate::app::format;
 const HEIGHT: f64 = 50.0;
 /// So that one error among millions of records still shows.
 const LEAST_HEIGHT: f64 = 2.0;
+/// So that a view of one record is not a wall of colour.
+const WIDEST_BAR: f64 = 40.0;
 /// From the bottom up: a class, and its levels.
 const LAYERS: [(&str, &[Level]); 3] = [
     ("errors", &[Level::Fatal, Level::Error]),
@@ -24,7 +26,8 @@ pub(super) fn Bars(PartProps { timeline, width }: &PartProps) -> Html {
     let pitch = f64::from(*width) / timeline.buckets.len() as f64;
     let (mut layers, mut problems) = (LAYERS.map(|_| String::new()), String::new());
     for (index, bucket) in timeline.buckets.iter().enumerate() {
-        let (left, right) = ((index as f64 * pitch).round(), ((index + 1) as f64 * pitch).round() - 1.0);
+        let (middle, half) = ((index as f64 + 0.5) * pitch, pitch.min(WIDEST_BAR) / 2.0);
+        let (left, right) = ((middle - half).round(), (middle + half).round() - 1.0);
         let rectangle =
             |path: &mut String, bottom: f64, top: f64| _ = write!(path, "M{left} {bottom}V{top}H{right}V{bottom}z");
         let mut bottom = HEIGHT;

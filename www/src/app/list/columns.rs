@@ -2,12 +2,13 @@
 
 use std::fmt::Write;
 
-use logpane::api::{Level, Row, Sort, Status};
+use logpane::api::{FileInfo, Level, Row, Sort, Status};
 use yew::prelude::*;
 
 use crate::app::hooks::{use_app, use_watch};
 
-const WIDEST_CALLER: usize = 24;
+const WIDEST_CALLER: usize = 22;
+const WIDEST_FILE: usize = 24;
 const WIDEST_COLUMN: usize = 32;
 
 /// In characters. A column only grows, so that scrolling does not shake the messages.
@@ -61,6 +62,12 @@ impl Widths {
         }
         style
     }
+}
+
+/// In characters, and the most until the files are known.
+pub fn file_width(files: &[FileInfo]) -> usize {
+    let labels = files.iter().map(|file| file.label.len());
+    labels.max().unwrap_or(WIDEST_FILE).clamp("file".len(), WIDEST_FILE)
 }
 
 pub fn column_style(index: usize) -> String {

@@ -1,14 +1,14 @@
 //! What keys, gestures and the buttons in rows do to the list.
 
 use logpane::api::Direction::{self, Backward, Forward};
-use logpane::api::{Anchor, Place, Request, Rows};
+use logpane::api::{Place, Request};
 
 use super::List;
 use super::geometry::{LINE, Position};
 use super::gestures::{Gesture, has_selected_text, unselect_text};
 use super::row::RowAction;
 use crate::app::keys::Command;
-use crate::app::page::focus_list;
+use crate::app::page::{focus, focus_list};
 use crate::app::state::Selection;
 
 /// Hidden records that one click brings in, on each side.
@@ -56,6 +56,9 @@ impl List {
             Command::End(Forward) => self.go(layout.end(), Intent::Select { y: f64::INFINITY, extend }),
             Command::End(Backward) => self.go(Position::default(), Intent::Select { y: 0.0, extend }),
             Command::Sideways(direction) => self.sideways.scroll_by(sign(direction) * SIDEWAYS_STEP),
+            Command::Details if cursor.is_some() && self.app.state().details_open => {
+                return [".details-fields", ".inspector :is(input, button, [tabindex])"].into_iter().for_each(focus);
+            }
             Command::Details => {
                 if self.inputs.selection.is_none() {
                     self.select_and_reveal(current, false);
@@ -158,11 +161,7 @@ impl List {
     fn select_all(&self) {
         unselect_text();
         self.app.spawn(async |app| {
-            let place_of = async |row| {
-                let found: Rows = app.link.call(Request::Rows { at: Anchor::Row(row), before: 0, after: 0 }).await?;
-                Ok(found.rows.first().map(|row| row.place))
-            };
-            let ends = place_of(0).await?.zip(place_of(u32::MAX).await?);
+            let ends = app.place_of_row(0).await?.zip(app.place_of_row(u32::MAX).await?);
             app.update(|state| state.selection = ends.map(|(anchor, cursor)| Selection { anchor, cursor }));
             Ok(())
         });

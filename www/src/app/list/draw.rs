@@ -54,7 +54,8 @@ impl List {
         let cursor = inputs.cursor().filter(|place| rows.clone().any(|(_, row)| row.place == *place));
         let Sideways { offset, most, room } = self.sideways;
         let (fraction, share) = self.window.layout.thumb(self.window.heading());
-        let style = format!("{} --sideways: {}px", self.widths.style(&inputs.status, &inputs.columns), offset.round());
+        let widths = self.widths.style(&inputs.status, &inputs.columns);
+        let style = format!("{widths} --file-width: {}ch; --sideways: {}px", inputs.file_width, offset.round());
         html! {
             <section class={classes!("list", inputs.wrap.then_some("wrap"))} aria-label="Records" {style}>
                 if !inputs.columns.is_empty() { <ColumnHeads columns={look.columns} /> }

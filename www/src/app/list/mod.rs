@@ -27,6 +27,7 @@ use web_sys::{Element, ResizeObserver};
 use yew::prelude::*;
 
 use super::App;
+use super::details::SHORT_LOG;
 use super::format::Clock;
 use super::keys::{Command, listen_for_keys};
 use super::state::{Selection, State, version};
@@ -35,6 +36,7 @@ use columns::Widths;
 use commands::Intent;
 use draw::Sideways;
 use gestures::Gesture;
+pub use gestures::has_selected_text;
 use row::RowAction;
 use span::Span;
 use window::{Fetch, Purpose, Window};
@@ -76,6 +78,7 @@ struct Inputs {
     clock: Clock,
     wrap: bool,
     show_caller: bool,
+    file_width: usize,
     columns: Vec<String>,
     sort: Option<Sort>,
 }
@@ -103,6 +106,7 @@ impl Inputs {
             clock: state.clock(),
             wrap: state.prefs.wrap,
             show_caller: state.prefs.show_caller,
+            file_width: columns::file_width(&state.files),
             columns: state.view.columns.clone(),
             sort: state.view.sort.clone(),
         }
@@ -273,9 +277,24 @@ impl List {
         match rows {
             Some(rows) => {
                 self.widths.fit(&rows.rows);
+                if self.window.layout.total == 0 {
+                    self.open_lone_dump(&rows);
+                }
                 self.window.arrive(fetch, rows);
             }
             None => self.intent = None,
+        }
+    }
+
+    /// A paste of one huge line cannot be read in the list, so it starts with its details open.
+    fn open_lone_dump(&self, rows: &Rows) {
+        let status = &self.inputs.status;
+        if status.records <= SHORT_LOG
+            && status.first.is_none()
+            && self.inputs.selection.is_none()
+            && let Some(dump) = rows.rows.iter().find(|row| row.message.clipped_end)
+        {
+            self.app.update(|state| (state.selection, state.details_open) = (Some(Selection::of(dump.place)), true));
         }
     }
 

@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
-use logpane::api::{FileId, Level, Place, Row, Severity, TextForm};
+use logpane::api::{FileId, Level, Place, Row, TextForm};
 use yew::prelude::*;
 
 use super::columns::{Columns, column_style};
 use crate::app::format::{self, Clock};
 use crate::app::hooks::use_watch;
 use crate::app::notes::RowNote;
+use crate::app::sidebar::severity_name;
 use crate::app::text::{RecordText, hit_beyond, marked, painted};
 
 const NAME_TAIL: usize = 9;
@@ -114,10 +115,6 @@ pub fn RowView(props: &RowProps) -> Html {
     }
 }
 
-fn severity_name(severity: Severity) -> &'static str {
-    ["problem", "notice", "harmless"][severity as usize]
-}
-
 fn badges(row: &Row) -> Vec<(&'static str, String)> {
     let flag = row.flag.iter().filter(|flag| !flag.label.is_empty());
     let flag = flag.map(|flag| (severity_name(flag.severity), flag.label.clone()));
@@ -140,12 +137,12 @@ struct FileCellProps {
 #[component]
 fn FileCell(&FileCellProps { file }: &FileCellProps) -> Html {
     let names =
-        use_watch(move |state| state.files.get(file as usize).map(|info| (info.short_name.clone(), info.name.clone())));
+        use_watch(move |state| state.files.get(file as usize).map(|info| (info.label.clone(), info.name.clone())));
     let (short, full) = names.unwrap_or_default();
     // Names of pods differ at the start or at the end, so it is the middle that is cut.
     let (head, tail) = short.split_at(short.char_indices().rev().nth(NAME_TAIL - 1).map_or(0, |(at, _)| at));
     html! {
-        <span class={format!("file hue-{}", file % 8)} role="gridcell" title={full}>
+        <span class={classes!("file", format::file_hue(file))} role="gridcell" title={full}>
             <span>{head}</span><span>{tail}</span>
         </span>
     }

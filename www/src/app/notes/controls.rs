@@ -39,11 +39,11 @@ pub fn MarkButtons(&AtPlace { place }: &AtPlace) -> Html {
     html! {
         <>
             if !is_written {
-                <button class="link" title="m" onclick={app.on(move |app, _| app.toggle_mark(place))}>
+                <button class="link" title="Key: m" onclick={app.on(move |app, _| app.toggle_mark(place))}>
                     {if note.is_some() { "Unmark" } else { "Mark" }}
                 </button>
             }
-            <button class="link" title="a" onclick={app.on(move |app, _| app.edit_note(place))}>
+            <button class="link" title="Key: a" onclick={app.on(move |app, _| app.edit_note(place))}>
                 {if is_written { "Edit note" } else { "Note" }}
             </button>
         </>

@@ -4,6 +4,7 @@ use logpane::api::{Finding, Patterns, Request, Scope};
 use logpane::query::negated;
 use yew::prelude::*;
 
+use crate::app::format::wording;
 use crate::app::hooks::{Refresh, use_answer, use_watch};
 use crate::app::scope::{is_file, is_finding, is_pattern, time_range_of};
 use crate::app::sidebar::folder_of;
@@ -26,11 +27,11 @@ pub fn FilterLabel(FilterLabelProps { filter }: &FilterLabelProps) -> Html {
         use_answer::<Vec<Finding>>(is_finding(&positive).then(|| Request::Findings(scope())), Refresh::Paced);
     let place = use_watch(move |state| place_name(state, &positive));
     let pattern = patterns.value.as_ref().filter(|found| found.total == 1).and_then(|found| found.patterns.first());
-    let finding = findings.value.as_ref().filter(|found| found.len() == 1).map(|found| found[0].title.clone());
+    let finding = findings.value.as_ref().filter(|found| found.len() == 1).map(|found| wording(&found[0].title));
     match (place.or(finding), pattern) {
         (Some(name), _) => html! { <span>{is_negative.then_some("Not: ")}{name}</span> },
         (_, Some(pattern)) => {
-            html! { <span class="brief">{if is_negative { "Muted: " } else { "Like: " }}{&pattern.template}</span> }
+            html! { <span class="brief">{if is_negative { "Muted: " } else { "Like: " }}{wording(&pattern.template)}</span> }
         }
         _ => html! { <code>{filter}</code> },
     }

@@ -12,6 +12,7 @@ use crate::app::download::save_blob;
 use crate::app::format;
 use crate::app::frame::parent;
 use crate::app::hooks::{use_app, use_task, use_watch};
+use crate::app::page::focus;
 use crate::app::widgets::Dialog;
 
 #[derive(PartialEq, Properties)]
@@ -30,7 +31,8 @@ pub fn ShareDialog(&ShareDialogProps { product }: &ShareDialogProps) -> Html {
     let app = use_app();
     let (parts, notes) = use_watch(|state| (part_options(state), state.notes.by_place.len()));
     let choices = use_state(|| {
-        let part = if product == Product::Snapshot { shown_part(&app.state()) } else { parts[0].0 };
+        let part =
+            if matches!(product, Product::Snapshot | Product::Frame) { shown_part(&app.state()) } else { parts[0].0 };
         Choices { part, masking: Masking::Secrets, with_notes: true }
     });
     let (now, stage) = (*choices, use_state(|| (*choices, Stage::Working(0.0))));
@@ -81,11 +83,15 @@ fn words(product: Product) -> (String, String) {
             "Snapshot".into(),
             "One HTML file with the viewer, the records, the view and the notes. It opens offline.".into(),
         ),
-        Product::Excerpt => {
+        Product::Excerpt | Product::Frame => {
             let is_local = gloo::utils::window().location().protocol().is_ok_and(|protocol| protocol == "file:");
             let reach =
                 if is_local { " This viewer is a local file, so the link opens only on this computer." } else { "" };
-            ("Excerpt link".into(), format!("The records are in the link itself, and on no server.{reach}"))
+            let (title, about) = match product {
+                Product::Frame => ("Embed in a wiki", "HTML that shows this viewer. The records are in its link."),
+                _ => ("Excerpt link", "The records are in the link itself, and on no server."),
+            };
+            (title.into(), format!("{about}{reach}"))
         }
     }
 }
@@ -108,6 +114,8 @@ struct OutcomeProps {
 #[component]
 fn Outcome(&OutcomeProps { product, is_off, prepared: Same(ref prepared) }: &OutcomeProps) -> Html {
     let (app, saved) = (use_app(), use_state(|| false));
+    // Unless the user has moved it, the focus is still on the dialog's first button, where Enter would close it.
+    use_effect_with((), |()| focus("dialog:has(> header :focus) .primary"));
     let (size, action) = match (&prepared.output, product) {
         (Output::File(_, blob), _) => (format::bytes(blob.size() as u64), "Save"),
         (Output::Text(link), Product::Excerpt) => (
@@ -126,10 +134,7 @@ fn Outcome(&OutcomeProps { product, is_off, prepared: Same(ref prepared) }: &Out
             Output::Text(text) => {
                 let (text, what) = (text.clone(), format::counted(prepared.records, "record"));
                 app.close_dialog();
-                app.spawn(async move |app| {
-                    app.copy(text, &if product == Product::Excerpt { format!("a link to {what}") } else { what }).await;
-                    Ok(())
-                });
+                app.copy(text, &if product == Product::Excerpt { format!("a link to {what}") } else { what });
             }
         })
     };
@@ -138,6 +143,7 @@ fn Outcome(&OutcomeProps { product, is_off, prepared: Same(ref prepared) }: &Out
             {report(&prepared.masked, is_off)}
             {match &prepared.output {
                 Output::Text(text) if product == Product::Excerpt => text_field("Link", text.clone(), "3"),
+                Output::Text(text) if product == Product::Frame => text_field("HTML", text.clone(), "4"),
                 Output::Text(text) => html! { <div class="unwrapped">{text_field("Preview", text.clone(), "9")}</div> },
                 Output::File(_, blob) => html! { if *saved { <AsText blob={blob.clone()} /> } },
             }}

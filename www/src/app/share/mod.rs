@@ -17,7 +17,7 @@ use super::hooks::{use_app, use_watch};
 use super::widgets::{Menu, MenuItem};
 use dialog::ShareDialog;
 use export::ExportDialog;
-use prepare::Product;
+use prepare::{Product, iframe};
 
 #[component]
 pub fn ShareMenu() -> Html {
@@ -28,15 +28,21 @@ pub fn ShareMenu() -> Html {
         let address = Address::of(&app.state());
         let what =
             if address.logs.files.is_empty() { "the link" } else { "the link. Its reader needs the log as well." };
-        app.spawn(async move |app| {
-            app.copy(address.link(), what).await;
-            Ok(())
-        });
+        app.copy(address.link(), what);
+    });
+    // A frame can fetch a hosted log for itself. Any other must travel in its link.
+    let embed = app.on(|app, _| {
+        let address = Address { embed: true, ..Address::of(&app.state()) };
+        if address.logs.urls.is_empty() || !address.logs.files.is_empty() {
+            return app.show_dialog(html! { <ShareDialog product={Product::Frame} /> });
+        }
+        app.copy(iframe(&address.link()), "an iframe that shows this view");
     });
     html! {
         <Menu label="Share">
             <MenuItem label="Copy link to this view" onclick={copy_link} />
             <MenuItem label="Excerpt link…" hint="holds the records" onclick={make(Product::Excerpt)} />
+            <MenuItem label="Embed in a wiki" hint="an iframe" onclick={embed} />
             <hr />
             <MenuItem label="Copy selection as text" disabled={!has_selection} onclick={app.on(|app, _| app.copy_selection())} />
             <MenuItem label="Copy as Markdown…" onclick={make(Product::Markup(Markup::Markdown))} />

@@ -23,6 +23,8 @@ pub const LONGEST_LINK: u32 = 16_000;
 pub enum Product {
     Markup(Markup),
     Excerpt,
+    /// An excerpt link inside an iframe.
+    Frame,
     Snapshot,
 }
 
@@ -56,6 +58,9 @@ impl Product {
         Failure::invalid(match self {
             Self::Snapshot => format!("A snapshot holds up to {limit} of log. Filter the view, and take only that."),
             Self::Markup(_) => format!("Over {limit} is too much to paste. Select fewer records, or make a snapshot."),
+            Self::Frame => "These records do not fit in a frame's address. Filter them further, or attach the log to \
+                the wiki and open it here with #url=… at the end of this page's address."
+                .into(),
             Self::Excerpt => format!(
                 "These records do not fit in a link of {} characters. Select fewer, or make a snapshot.",
                 format::count(LONGEST_LINK)
@@ -101,7 +106,11 @@ pub async fn prepare(
         let packed = pack(app, choices.part, view, &shared, texts).await?;
         match product {
             Product::Snapshot => Output::File(snapshot_name(&shared), viewer_html(&packed).await?),
-            _ => Output::Text(excerpt_link(&packed).await?.ok_or_else(|| product.too_large())?),
+            _ => {
+                let embed = product == Product::Frame;
+                let link = excerpt_link(&packed, embed).await?.ok_or_else(|| product.too_large())?;
+                Output::Text(if embed { iframe(&link) } else { link })
+            }
         }
     };
     Ok(Prepared { output, records: shared.records, masked: shared.masked })
@@ -139,12 +148,19 @@ async fn pack(app: &App, part: Part, view: ViewSpec, shared: &Shared, texts: Vec
 }
 
 /// `None` where it would be too long.
-async fn excerpt_link(packed: &Blob) -> Result<Option<String>, Failure> {
+async fn excerpt_link(packed: &Blob, embed: bool) -> Result<Option<String>, Failure> {
     let logs = Logs { excerpt: Some(bundle::to_link_text(packed).await?), ..Logs::default() };
-    let fragment = Address { logs, ..Address::default() }.write();
+    let fragment = Address { logs, embed, ..Address::default() }.write();
     let page = Address::default().link();
     let link = format!("{}#{fragment}", page.split('?').next().unwrap_or_default());
     Ok((link.len() <= LONGEST_LINK as usize).then_some(link))
+}
+
+pub fn iframe(link: &str) -> String {
+    let source = link.replace('&', "&amp;").replace('"', "%22");
+    format!(
+        r#"<iframe width="100%" height="480" allow="clipboard-write; fullscreen" title="Log" src="{source}"></iframe>"#
+    )
 }
 
 /// Names, the query and the notes go inside the block with the lines, where none of them can be taken for markup.

@@ -128,6 +128,7 @@ fn summary(app: &App, name: &str, distribution: &Distribution) -> Html {
             }
             view.sort = Some(sort.clone());
         });
+        app.open_first();
     });
     html! {
         <p class="figures">
@@ -141,12 +142,14 @@ fn summary(app: &App, name: &str, distribution: &Distribution) -> Html {
 
 fn value_row(app: &App, value: &Counted, most: u32, chosen: bool) -> Html {
     let (chip, opposite) = ([value.query.clone()], negated(&value.query));
+    // Paths and user agents differ at their end.
+    let is_path = value.label.split(' ').next().is_some_and(|word| word.contains('/'));
     let share = f64::from(value.count) / f64::from(most.max(1));
     html! {
         <li>
             <button class="bar" style={format!("--share: {share:.3}")} aria-pressed={chosen.to_string()}
                 title={value.label.clone()} onclick={app.on(move |app, _| app.choose(&chip, |_| false))}>
-                <span class={classes!(value.label.contains('/').then_some("path").filter(|_| !value.label.contains(' ')))}>
+                <span class={classes!(is_path.then_some("path"))}>
                     <bdi>{if value.label.is_empty() { "\"\"" } else { &value.label }}</bdi>
                 </span>
                 <span class="count">{format::count(value.count)}</span>

@@ -26,13 +26,19 @@ pub fn FindingsTab() -> Html {
     let FindingsPage { serious, serious_total, harmless, harmless_total } = &*answer.value.clone().unwrap_or_default();
     let card = |finding: &Finding| {
         let chip = [equals("finding", &finding.id)];
-        let severity = severity_name(finding.severity);
+        let chosen = filters.contains(&chip[0]);
+        let onclick = app.on(move |app, _| {
+            app.choose(&chip, is_finding);
+            if !chosen {
+                app.open_first();
+            }
+        });
+        let (severity, title) = (severity_name(finding.severity), format::wording(&finding.title));
         html! {
             <li key={finding.id.clone()}>
-                <button class={classes!("finding", severity)} aria-pressed={filters.contains(&chip[0]).to_string()}
-                    onclick={app.on(move |app, _| app.choose(&chip, is_finding))}>
+                <button class={classes!("finding", severity)} aria-pressed={chosen.to_string()} {onclick}>
                     <span class="visually-hidden">{severity}{": "}</span>
-                    <span class="finding-title" title={finding.title.clone()}>{&finding.title}</span>
+                    <span class="finding-title" title={title.clone()}>{title}</span>
                     <span class="count">{format::count(finding.count)}</span>
                     <span class="reason" title={finding.reason.clone()}>{&finding.reason}</span>
                     <span class="when">{when(&finding.spread, clock, with_dates)}{sparkline(&finding.spread)}</span>
@@ -80,7 +86,7 @@ pub fn FirstFinding() -> Html {
     html! {
         <button class="chip first-finding" title="Show the findings"
             onclick={app.setter(|state| state.show_tab("Findings"))}>
-            <span>{&first.title}</span>
+            <span>{format::wording(&first.title)}</span>
             if page.serious_total > 1 { {format!("+{}", format::count(page.serious_total - 1))} }
         </button>
     }

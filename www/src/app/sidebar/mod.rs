@@ -7,6 +7,7 @@ mod findings;
 mod parts;
 mod patterns;
 
+use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 pub use compare::Sides;
@@ -14,6 +15,7 @@ pub use files::folder_of;
 pub use findings::FirstFinding;
 pub use parts::{severity_name, use_paging};
 
+use super::App;
 use super::hooks::{use_app, use_watch};
 
 /// Each tab's name, and what draws its panel.
@@ -26,6 +28,14 @@ const TABS: &[Tab] = &[
     ("Notes", || html! { <super::notes::NotesTab /> }),
     ("Compare", || html! { <compare::CompareTab /> }),
 ];
+
+impl App {
+    pub fn go_to_tab(&self, index: usize) {
+        self.update(|state| state.show_tab(TABS[index].0));
+        // A sidebar that was shut is drawn by then, since Yew queued that first.
+        spawn_local(async move { super::page::focus(&format!("#tab-{index}")) });
+    }
+}
 
 #[component]
 pub fn Sidebar() -> Html {
@@ -41,8 +51,7 @@ pub fn Sidebar() -> Html {
             _ => return,
         };
         event.prevent_default();
-        app.update(|state| state.tab = TABS[next].0);
-        super::page::focus(&format!("#tab-{next}"));
+        app.go_to_tab(next);
     });
     html! {
         <>

@@ -92,7 +92,7 @@ fn Changes(ChangesProps { change, found, sides }: &ChangesProps) -> Html {
             _ => pick(side, "count link", title, format::count(count).into()),
         };
         let label = match difference.severity {
-            Some(_) => html! { <span class="finding-title">{&difference.label}</span> },
+            Some(_) => html! { <span class="finding-title">{format::wording(&difference.label)}</span> },
             None => template(&difference.label),
         };
         html! {

@@ -51,7 +51,8 @@ pub fn FilesTab() -> Html {
         let file = listing.files_of(node).next().expect("a row has a file");
         let (path, is_folder) =
             (if node.open.is_some() { &file.name[..node.name.end] } else { &file.name }, node.open.is_some());
-        let name = if node.name.is_empty() { &file.short_name } else { &file.name[node.name.clone()] };
+        let short = if file.label.is_empty() { &file.short_name } else { &file.label };
+        let name = if node.name.is_empty() { short } else { &file.name[node.name.clone()] };
         let query = if is_folder { folder_query(path) } else { file.query.clone() };
         let chosen = filters.contains(&query);
         let onclick = if is_folder {
@@ -70,7 +71,7 @@ pub fn FilesTab() -> Html {
                 style={format!("--depth: {}", node.depth.min(8))}
                 aria-posinset={(index + 1).to_string()} aria-setsize={listing.rows.len().to_string()}>
                 {switch(&app, &listing, node, name)}
-                <button class={if is_folder { "name fold".into() } else { format!("name hue-{}", id % 8) }}
+                <button class={classes!("name", if is_folder { "fold".into() } else { format::file_hue(id) })}
                     title={path.to_owned()} disabled={is_dead} aria-expanded={node.open.map(|open| open.to_string())}
                     aria-pressed={(!is_folder).then(|| chosen.to_string())} {onclick}>
                     <span><bdi>{name}</bdi></span>
