@@ -229,3 +229,12 @@ fn a_cluster_dump_gives_each_section_its_pod() {
     assert_eq!([log.count("format=klog pod=picker-1 namespace=depot container=app"), log.count("-pod:*")], [4000, 2]);
     assert_eq!(log.records("line=3999")[0].fields["pod"], "picker-0");
 }
+
+#[test]
+fn padding_that_a_web_page_made_unbreakable_is_still_padding() {
+    let log = format!("Mar 09 14:05:08 node-a shelfd[7]: {E} no such bin\n{I} ready\n");
+    for pasted in [log.replace(' ', "\u{a0}"), log.replace("  ", "\u{a0} ")] {
+        assert_eq!(Log::of(&pasted).records(""), Log::of(&log).records(""));
+        assert_eq!(Log::of(&pasted).lines("\"such bin\""), [1]);
+    }
+}

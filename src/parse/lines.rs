@@ -1,6 +1,6 @@
 //! Physical lines to the lines that were written: without line ends, byte order marks, colour codes and wraps.
 
-use super::cursor::position;
+use super::cursor::{Cursor, find, position};
 use super::{Context, Ending, ansi, extract, wrap};
 
 /// Where some physical lines lie in the text being read. Lines count from 0, and `end` is after the line end.
@@ -127,4 +127,21 @@ impl<'a> Lines<'a> {
         }
         Ok(())
     }
+}
+
+/// Web pages and mail keep padding as no-break spaces, which hide a header. Returns whether it replaced any.
+#[inline(never)]
+pub fn soften_spaces<'a>(text: &mut &'a [u8], context: &mut Context<'a>) -> bool {
+    const NO_BREAK: &[u8] = "\u{a0}".as_bytes();
+    const HEADER_BYTES: usize = 160;
+    if find(&text[..text.len().min(HEADER_BYTES)], NO_BREAK).is_none() {
+        return false;
+    }
+    let (mut cursor, mut parts) = (Cursor(text), Vec::new());
+    while let Some(part) = cursor.until_text(NO_BREAK) {
+        parts.extend([part, b" "]);
+    }
+    parts.push(cursor.0);
+    *text = context.join(&parts);
+    true
 }

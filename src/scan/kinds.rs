@@ -137,7 +137,7 @@ impl KindTable {
             caller: text(record.header.caller),
             subject: text(subject),
             longest: 0.0,
-            shape: text(clip(&shape::text(message), MAX_SHAPE_BYTES)),
+            shape: text(clip(&shape::text(clip(message, 8 * MAX_SHAPE_BYTES)), MAX_SHAPE_BYTES)),
             example: text(clip(message, MAX_EXAMPLE_BYTES)),
             detail: text(clip(record.header.detail, MAX_EXAMPLE_BYTES)),
         });

@@ -84,6 +84,7 @@ fn entry(random: &mut Rng, second: usize) -> String {
             random.choice(["START", "END"]).unwrap(),
             random.u8(..3)
         ),
+        8 if random.bool() => format!("{header} {text}").replace("  ", "\u{a0} "),
         8 => text,
         9 => format!("{header} \"Moved\" tries={} to=\"say \\\"bin\\\"\" on=\"2024-03-09\"", random.u8(..5)),
         10..16 => application_entry(random, second, &text.replace('"', "")),

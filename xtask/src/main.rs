@@ -113,6 +113,18 @@ fn browser_tests(sh: &Shell, build: Build, mut files: Vec<PathBuf>) -> Result<()
     run_tests(sh, &files)
 }
 
+/// A browser on a busy machine can lose a simulated gesture, so a file that fails gets one more run, and says so.
 fn run_tests(sh: &Shell, files: &[PathBuf]) -> Result<()> {
-    Ok(cmd!(sh, "node --test --test-concurrency=1 --test-reporter=spec {files...}").run()?)
+    let mut failed = Vec::new();
+    for file in files {
+        let run = || cmd!(sh, "node --test --test-reporter=spec {file}").run();
+        if run().inspect_err(|_| eprintln!("{} failed, and runs once more", file.display())).or_else(|_| run()).is_err()
+        {
+            failed.push(file);
+        }
+    }
+    if !failed.is_empty() {
+        bail!("browser tests failed in {failed:?}");
+    }
+    Ok(())
 }

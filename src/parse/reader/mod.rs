@@ -11,7 +11,7 @@ pub use belonging::MAX_RECORD_LINES;
 use super::continuation::{Look, look_of};
 use super::format::{Claim, Header};
 use super::layers::Layers;
-use super::lines::{Extent, Line, Lines, NeedsMore};
+use super::lines::{self, Extent, Line, Lines, NeedsMore};
 use super::record::Piece;
 use super::stamp::Stamp;
 use super::{Context, Cut, Grammar, Parsed, Record, extract};
@@ -116,14 +116,20 @@ impl<'a> Reader<'a> {
             return Ok(true);
         }
         peeled.line = line;
-        peeled.layers = Layers::default();
-        peeled.joined = None;
-        peeled.later_extents.clear();
-        peeled.layers.peel(line.text, &mut self.context, |_| false);
-        if peeled.layers.partial {
-            self.join_partial(peeled)?;
+        loop {
+            peeled.layers = Layers::default();
+            peeled.joined = None;
+            peeled.later_extents.clear();
+            peeled.layers.peel(peeled.line.text, &mut self.context, |_| false);
+            if peeled.layers.partial {
+                self.join_partial(peeled)?;
+            }
+            peeled.format = peeled.layers.read_header(&mut self.context, &mut peeled.header);
+            let is_read = peeled.format != 0 || peeled.joined.is_some();
+            if is_read || !lines::soften_spaces(&mut peeled.line.text, &mut self.context) {
+                break;
+            }
         }
-        peeled.format = peeled.layers.read_header(&mut self.context, &mut peeled.header);
         let is_plainly_new = peeled.layers.margin == 0
             && matches!(peeled.header, Some(Header { claim: Claim::Sure | Claim::Likely, .. }));
         let is_tagged_new = self.lines.tagged(&line).is_some_and(|tagged| tagged[0] == extract::START);
