@@ -103,7 +103,7 @@ pub(super) fn Plot(PartProps { timeline, width }: &PartProps) -> Html {
             aria-valuemin="0" aria-valuemax={(count - 1).to_string()} aria-valuenow={bars.start.to_string()}
             aria-valuetext={format!("{span}, {counts}")} {onpointerdown} {onpointermove} {onpointerup} {onkeydown}
             onpointerleave={moves(&shared, |_, _, _| None)} onblur={moves(&shared, |_, _, _| None)}>
-            <OnScreen {start} end={time_of(count)} />
+            if count > 1 { <OnScreen {start} end={time_of(count)} /> }
             <Bars timeline={timeline.clone()} width={*width} />
             <div class="brush" hidden={brushed.is_none()} style={style.clone()} />
             <div class="plot-tip" hidden={brushed.is_none()} {style}>

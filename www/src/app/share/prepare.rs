@@ -18,6 +18,8 @@ use crate::viewer_html::viewer_html;
 
 /// Chat programs and issue trackers take this much.
 pub const LONGEST_LINK: u32 = 16_000;
+/// No chat has to carry a frame's link. This leaves room for the view, within what the viewer reads.
+const LONGEST_FRAME_LINK: u32 = 90_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Product {
@@ -153,7 +155,7 @@ async fn excerpt_link(packed: &Blob, embed: bool) -> Result<Option<String>, Fail
     let fragment = Address { logs, embed, ..Address::default() }.write();
     let page = Address::default().link();
     let link = format!("{}#{fragment}", page.split('?').next().unwrap_or_default());
-    Ok((link.len() <= LONGEST_LINK as usize).then_some(link))
+    Ok((link.len() as u32 <= if embed { LONGEST_FRAME_LINK } else { LONGEST_LINK }).then_some(link))
 }
 
 pub fn iframe(link: &str) -> String {
