@@ -238,3 +238,11 @@ fn padding_that_a_web_page_made_unbreakable_is_still_padding() {
         assert_eq!(Log::of(&pasted).lines("\"such bin\""), [1]);
     }
 }
+
+#[test]
+fn a_blank_line_inside_an_indented_listing_does_not_end_the_message() {
+    check(
+        format!("{I} Writing:\nrun: |\n  set -e\n\n  exit\nkind: Pod\n\nthanks"),
+        "1-6 info Writing:⏎run: |⏎  set -e⏎⏎  exit⏎kind: Pod\n7 none\n8 none thanks",
+    );
+}

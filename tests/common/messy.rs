@@ -85,6 +85,7 @@ fn entry(random: &mut Rng, second: usize) -> String {
             random.u8(..3)
         ),
         8 if random.bool() => format!("{header} {text}").replace("  ", "\u{a0} "),
+        8 if random.bool() => format!("{header} listing:\n  {text}\n\n  {text}"),
         8 => text,
         9 => format!("{header} \"Moved\" tries={} to=\"say \\\"bin\\\"\" on=\"2024-03-09\"", random.u8(..5)),
         10..16 => application_entry(random, second, &text.replace('"', "")),

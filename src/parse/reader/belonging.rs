@@ -84,7 +84,8 @@ impl<'a> Reader<'a> {
                 || speaks_of_failure(record.header.message))
     }
 
-    /// Blank lines separate goroutines and chained exceptions, but end any other message.
+    /// Blank lines separate goroutines, chained exceptions and the parts of an indented listing, but
+    /// end any other message.
     fn goes_on_after_blank(&mut self, open: &Open<'a>) -> Result<bool, NeedsMore> {
         const MOST_BLANK_LINES: usize = 3;
         let (mut ahead, mut blank_lines) = (self.lines, 1);
@@ -100,7 +101,14 @@ impl<'a> Reader<'a> {
                     // Spring and Node put a blank line before the exception.
                     let format = &FORMATS[usize::from(self.records[open.record as usize].format)];
                     let is_thrown = matches!(format.name, "java" | "crash") && is_exception(body);
-                    let goes_on = (look == Look::Trace || is_thrown) && !layers.has_firm_header(&mut self.context);
+                    let is_indented = |line: &[u8]| matches!(line.first(), Some(b' ' | b'\t'));
+                    let is_in_listing = format.free_lines
+                        && look != Look::Blank
+                        && open.last_piece.is_some()
+                        && (is_indented(open.tail) && is_indented(body))
+                        && open.is_same_write(layers.stamp);
+                    let goes_on = (look == Look::Trace || is_thrown || is_in_listing)
+                        && !layers.has_firm_header(&mut self.context);
                     // That line may yet start a record, and a block that ended before it would be read differently.
                     let record = &mut self.records[open.record as usize];
                     record.reach = record.reach.max(if goes_on { line.extent.end } else { 0 });
