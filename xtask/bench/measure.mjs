@@ -40,7 +40,9 @@ export async function open(tab) {
     });
     const { warnings } = await logpane.open(files);
     const millis = performance.now() - start;
-    if (warnings.length > 0) throw new Error(warnings[0].message);
+    // The log of distinct messages passes the limit on patterns on purpose.
+    const fault = warnings.find(({ message }) => !message.includes("different messages"));
+    if (fault) throw new Error(fault.message);
     return { millis, firstRows: await Promise.race([drawn, new Promise((resolve) => setTimeout(resolve, 3000, NaN))]) };
   }, FIRST_MESSAGE);
   await sleep(SETTLE_MILLIS);
