@@ -26,6 +26,7 @@ fn warnings_of(bytes: impl AsRef<[u8]>) -> String {
         assert_eq!(log.rows().total, view.rows);
     }
     assert_eq!(log.patterns().iter().map(|pattern| pattern.count).sum::<u32>(), summary.records);
+    assert!(log.patterns().iter().all(|pattern| pattern.spread.levels.iter().sum::<u32>() == pattern.count));
     log.findings();
     log.ask::<Timeline>(Request::Timeline { buckets: 100, track_cells: 100 });
     log.ask::<Vec<Facet>>(Request::Facets { indexed_only: false });

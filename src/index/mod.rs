@@ -184,23 +184,15 @@ impl Index {
     pub fn for_each(&self, records: &Records, mut visit: impl FnMut(Entry)) {
         /// Browsers optimise a function between calls, never in the middle of a loop, so the loop is its own.
         #[inline(never)]
-        fn in_block(block: &Block, records: &[RecordId], visit: &mut impl FnMut(Entry)) {
-            for &record in records {
-                visit(block.entry(record));
-            }
+        fn in_block(block: &Block, records: impl Iterator<Item = RecordId>, visit: &mut impl FnMut(Entry)) {
+            records.for_each(|record| visit(block.entry(record)));
         }
-        let (mut rest, mut buffer) = (records.iter(), [0; 2048]);
-        loop {
-            let mut batch = &*rest.next_many(&mut buffer);
-            if batch.is_empty() {
-                return;
-            }
-            while let Some(&first) = batch.first() {
-                let block = &self.blocks[self.block_of(first)];
-                let (inside, later) = batch.split_at(batch.partition_point(|&record| record < block.records().end));
-                in_block(block, inside, &mut visit);
-                // A record that an append took away lies in no block.
-                batch = if inside.is_empty() { &later[1..] } else { later };
+        // Not `next_many`, which in roaring 0.12 skips a run of 65,536.
+        for block in self.blocks_holding(records).into_iter().map(|block| &self.blocks[block]) {
+            if records.contains_range(block.records()) {
+                in_block(block, block.records(), &mut visit);
+            } else {
+                in_block(block, records.range(block.records()), &mut visit);
             }
         }
     }
