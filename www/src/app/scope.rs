@@ -93,7 +93,7 @@ mod tests {
         let view = ViewSpec { filters, levels: vec![Level::Warn, Level::Error], ..ViewSpec::default() };
         let state = State { view, applied_query: "/x|y/ OR z | stats count".into(), ..State::default() };
         let terms = |text: &str| text.split_whitespace().collect::<String>();
-        assert_eq!(terms(&state.view_query(is_finding)), terms("(/x|y/ OR z) (level=warn OR level=error) (a OR b)"));
+        assert_eq!(terms(&state.view_query(is_finding)), terms("(/x|y/ OR z) ((level=warn OR level=error)) (a OR b)"));
     }
 
     #[test]

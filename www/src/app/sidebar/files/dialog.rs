@@ -112,7 +112,10 @@ impl Draft {
             shift: if shift == 0 {
                 String::new()
             } else {
-                format!("{sign}{}", format_duration(shift.abs() as f64 / 1e6))
+                let seconds = shift.abs() as f64 / 1e6;
+                // The short form rounds, and saving the form again must not move the clock.
+                let short = Some(format_duration(seconds)).filter(|short| read_shift(short) == Some(shift.abs()));
+                format!("{sign}{}", short.unwrap_or_else(|| format!("{seconds}s")))
             },
         }
     }
