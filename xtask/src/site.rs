@@ -22,8 +22,27 @@ impl Build {
             return Ok(None);
         }
         tools::wasm_opt(sh)?;
+        hide_local_paths(sh)?;
         Ok(Some("--release"))
     }
+}
+
+/// The messages of panics name source files, whose paths would tell of the builder's account and registry.
+fn hide_local_paths(sh: &Shell) -> Result<()> {
+    // Cargo adds this to the flags in `.cargo/config.toml`, which `RUSTFLAGS` would replace.
+    const FLAGS: &str = "CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS";
+    let mut folders = sh.read_dir(Path::new(&sh.var("CARGO_HOME")?).join("registry/src")).unwrap_or_default();
+    folders.push(cmd!(sh, "rustc --print sysroot").read()?.into());
+    let mut flags = sh.var(FLAGS).unwrap_or_default();
+    for folder in folders.iter().map(|folder| folder.to_string_lossy()) {
+        if folder.contains(char::is_whitespace) {
+            eprintln!("The site will name {folder}: Cargo cannot pass on a flag that holds a space.");
+        } else {
+            flags += &format!(" --remap-path-prefix={folder}=");
+        }
+    }
+    sh.set_var(FLAGS, flags);
+    Ok(())
 }
 
 pub fn build(sh: &Shell, build: Build) -> Result<()> {
