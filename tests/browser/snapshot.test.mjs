@@ -58,6 +58,10 @@ test("a filtered snapshot opens offline as the same records, masked, with nothin
   await page.context().setOffline(true);
   await page.goto(pathToFileURL(await diskFile("snapshot.html", text)).href);
   await becomes(() => selectedLines(page), [201]);
+  await page.getByRole("button", { name: "Help" }).click();
+  await page.getByText("Licences", { exact: true }).click();
+  await page.getByText(/yew v.*Permission is hereby granted/s).waitFor();
+  await page.keyboard.press("Escape");
   assert.deepEqual(await records(page), expected);
   await becomes(() => page.locator(".row-note").allInnerTexts(), [`${HOSTILE} [masked]`]);
   assert.equal(await page.evaluate(() => "ran" in window), false);

@@ -2,7 +2,7 @@
 import { requestLog } from "./request.js";
 /* global logpaneStart */
 
-const FILES = ["viewer.js", "viewer_bg.wasm", "styles.css", "shell.html"];
+const FILES = ["viewer.js", "viewer_bg.wasm", "styles.css", "shell.html", "licences.txt"];
 
 /** In the single file, each file is base64 in inert elements, which www/src/viewer_html.rs describes. */
 const isSingleFile = document.querySelector("script[data-file]") !== null;

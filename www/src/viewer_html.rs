@@ -4,7 +4,7 @@
 //! of the code, gzipped, and the payload as it is. One name can have several elements. `www/js/boot.js` reads them.
 //! Nothing comes from the live page, so neither do an earlier payload or the host's changes to the policy.
 
-use js_sys::{Array, JsString, Map, Promise};
+use js_sys::{Array, JsString, Map, Promise, Uint8Array};
 use logpane::api::{Failure, FailureKind};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -40,6 +40,11 @@ pub async fn viewer_html(payload: &Blob) -> Result<Blob, Failure> {
 /// The payload of the file that this page was opened from. If that file was cut short, so is the payload.
 pub async fn embedded_payload() -> Option<Blob> {
     PAYLOAD.with(Clone::clone)
+}
+
+pub fn licences() -> String {
+    let bytes = Uint8Array::new(&FILES.with(|files| files.get(&"licences.txt".into())));
+    String::from_utf8_lossy(&bytes.to_vec()).into_owned()
 }
 
 pub async fn gzip(bytes: &Blob) -> Result<Blob, JsValue> {

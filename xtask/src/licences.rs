@@ -11,11 +11,16 @@ use xshell::{Shell, cmd};
 use crate::tools::WASM;
 
 const INTRODUCTION: &str = "\
-logpane is under MIT OR Apache-2.0. Its code includes Rust's standard library (MIT OR Apache-2.0, copyright the Rust
-Project Contributors) and these crates. Their licence texts follow the list.
+logpane is under MIT OR Apache-2.0, copyright the logpane contributors. Its code includes Rust's standard library
+(MIT OR Apache-2.0, copyright the Rust Project Contributors) and these crates. Where there is a choice, each is used
+under the MIT licence, or else under Apache-2.0. The licence texts follow the list.
 ";
 
-/// A text that several crates share is given once.
+/// Words of the licences that crates offer side by side, the preferred first.
+const CHOICES: [&str; 4] =
+    ["sublicense, and/or sell", "TERMS AND CONDITIONS FOR USE", "Boost Software", "GNU GENERAL PUBLIC"];
+
+/// Every snapshot carries this, so each crate has only its copyright lines, and a text that several share is given once.
 pub fn notices(sh: &Shell) -> Result<String> {
     let tree =
         cmd!(sh, "cargo tree -p logpane-web --target {WASM} --edges normal,no-proc-macro --prefix none").read()?;
@@ -23,6 +28,7 @@ pub fn notices(sh: &Shell) -> Result<String> {
     let metadata = cmd!(sh, "cargo metadata --format-version 1 --filter-platform {WASM}").read()?;
     let metadata: Value = serde_json::from_str(&metadata)?;
 
+    let apache = sh.read_file("LICENSE-APACHE")?;
     let (mut notices, mut texts) = (INTRODUCTION.to_owned(), BTreeMap::<String, Vec<String>>::new());
     for package in metadata["packages"].as_array().context("cargo lists no packages")? {
         let field = |name: &str| package[name].as_str().unwrap_or_default();
@@ -30,20 +36,46 @@ pub fn notices(sh: &Shell) -> Result<String> {
         if !used.contains(name.as_str()) {
             continue;
         }
-        let authors: Vec<_> = package["authors"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
-        let facts = [field("license"), &authors.join(", "), field("repository")].map(str::to_owned);
-        write!(notices, "\n{name}")?;
-        facts.iter().filter(|fact| !fact.is_empty()).try_for_each(|fact| write!(notices, "\n    {fact}"))?;
-        for file in sh.read_dir(Path::new(field("manifest_path")).with_file_name(""))? {
-            if is_licence(&file) {
-                texts.entry(sh.read_file(file)?.trim().replace('\r', "")).or_default().push(name.clone());
-            }
+        write!(notices, "\n{name}: {}", field("license"))?;
+        let mut files = sh.read_dir(Path::new(field("manifest_path")).with_file_name(""))?;
+        files.retain(|file| is_licence(file));
+        let own = files.iter().map(|file| sh.read_file(file)).collect::<Result<Vec<_>, _>>()?;
+        let chosen = CHOICES.iter().find(|choice| own.iter().any(|text| says(text, choice)));
+        // Whatever is no choice, such as a notice, holds as well.
+        let holds =
+            |text: &&String| CHOICES.iter().find(|choice| says(text, choice)).is_none_or(|its| Some(its) == chosen);
+        let own: Vec<_> = own.iter().filter(holds).collect();
+        let mut holders: Vec<_> = own.iter().flat_map(|text| text.lines()).filter(|line| is_copyright(line)).collect();
+        if holders.is_empty() {
+            holders.extend(package["authors"].as_array().into_iter().flatten().filter_map(Value::as_str));
+        }
+        holders.iter().try_for_each(|holder| write!(notices, "\n    {}", holder.trim()))?;
+        for text in own {
+            let is_apache = text.trim_start().starts_with("Apache License");
+            texts.entry(terms(if is_apache { &apache } else { text })).or_default().push(field("name").to_owned());
         }
     }
     for (text, names) in texts {
-        write!(notices, "\n\n{}\n{}\n\n{text}", "=".repeat(80), names.join(", "))?;
+        write!(notices, "\n\n{}\n{}\n\n{text}", "=".repeat(40), names.join(", "))?;
     }
     Ok(notices + "\n")
+}
+
+/// Wherever its lines break.
+fn says(text: &str, words: &str) -> bool {
+    text.split_whitespace().collect::<Vec<_>>().join(" ").contains(words)
+}
+
+fn is_copyright(line: &str) -> bool {
+    let line = line.trim_start();
+    line.starts_with("Copyright ") && !line.contains("yyyy")
+}
+
+/// A licence without its copyright lines, a paragraph to a line.
+fn terms(text: &str) -> String {
+    let lines: Vec<_> = text.lines().map(str::trim).filter(|line| !is_copyright(line)).collect();
+    let paragraphs = lines.split(|line| line.is_empty()).filter(|lines| !lines.is_empty());
+    paragraphs.map(|lines| lines.join(" ")).collect::<Vec<_>>().join("\n\n")
 }
 
 fn is_licence(file: &Path) -> bool {

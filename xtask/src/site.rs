@@ -67,6 +67,8 @@ pub fn assemble(sh: &Shell) -> Result<()> {
     sh.write_file(stage.join("shell.html"), single_file::shell(&sh.read_file(&page)?, &boot)?)?;
     sh.write_file(&glue, concatenate(sh, &[glue.clone(), "www/js/start.js".into()])?)?;
     sh.write_file(stage.join("styles.css"), concatenate(sh, &files_under(&sh.current_dir().join("www/styles"))?)?)?;
+    let notices = licences::notices(sh)?;
+    sh.write_file(stage.join("licences.txt"), &notices)?;
 
     let mut code = files_under(&stage)?;
     code.retain(|file| *file != page);
@@ -85,7 +87,7 @@ pub fn assemble(sh: &Shell) -> Result<()> {
     for file in ["www/log-pane.d.ts", "LICENSE-APACHE", "LICENSE-MIT"] {
         sh.copy_file(file, &stage)?;
     }
-    sh.write_file(stage.join("THIRD-PARTY-NOTICES.txt"), licences::notices(sh)?)?;
+    sh.write_file(stage.join("THIRD-PARTY-NOTICES.txt"), notices)?;
     Ok(sh.write_file(stage.join("logpane.html"), single_file)?)
 }
 

@@ -8,6 +8,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::hooks::{listen, use_document_event};
+use super::share::Licences;
 use super::widgets::Dialog;
 use Command::*;
 
@@ -193,6 +194,7 @@ pub fn HelpDialog() -> Html {
                     <div><dt>{*meaning}</dt><dd><code>{*query}</code></dd></div>
                 }
             </dl>
+            <Licences />
         </Dialog>
     }
 }

@@ -19,6 +19,12 @@ use dialog::ShareDialog;
 use export::ExportDialog;
 use prepare::{Product, iframe};
 
+/// The notices that go wherever the viewer's code goes.
+#[component]
+pub fn Licences() -> Html {
+    html! { <details class="licences"><summary>{"Licences"}</summary><pre>{crate::viewer_html::licences()}</pre></details> }
+}
+
 #[component]
 pub fn ShareMenu() -> Html {
     let app = use_app();
