@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { test } from "./harness.mjs";
+import { truncate } from "node:fs/promises";
+import { openFromDisk, test } from "./harness.mjs";
 import { embed, GITLAB_SANDBOX, offer } from "./hosts.mjs";
 import { becomes, call, kilnLog, klogLine, openText, row } from "./page.mjs";
 import { clipboard, downloaded, share, WITH_CLIPBOARD, writeNote } from "./sharing.mjs";
@@ -35,6 +36,28 @@ test("an export of several pages is whole, and can be cancelled", async ({ page 
   await dialog.getByLabel("Original text").check();
   assert.ok((await downloaded(page, "Export")).text === log);
   assert.equal(downloads, 1);
+});
+
+test("a large export goes straight to the file that is picked, and a full disk is named", async ({ page, diskFile }) => {
+  // The estimate goes by the size of all that is open, and a binary costs no time.
+  const [log, binary] = [await diskFile("kiln.log", kilnLog(300)), await diskFile("core", "")];
+  await truncate(binary, 310 << 20);
+  await openFromDisk(page, [log, binary]);
+  const file = await page.evaluateHandle(async () => (await navigator.storage.getDirectory()).getFileHandle("out", { create: true }));
+  const written = () => file.evaluate(async (file) => (await file.getFile()).text());
+  await file.evaluate((file) => {
+    const full = new WritableStream({ write: () => Promise.reject(new DOMException("Disk full", "QuotaExceededError")) });
+    const picks = [{ createWritable: async () => full }, file];
+    Object.assign(window, { showSaveFilePicker: async () => picks.shift() });
+  });
+  const dialog = await share(page, "Export");
+  await dialog.getByLabel("JSON lines").check();
+  await dialog.getByRole("button", { name: "Export" }).click();
+  assert.match(await dialog.getByRole("alert").innerText(), /could not be written.*Disk full/);
+  await dialog.getByRole("button", { name: "Export" }).click();
+  await dialog.waitFor({ state: "detached" });
+  const lines = (await written()).trim().split("\n");
+  assert.deepEqual(lines.map((line) => JSON.parse(line)), (await call(page, "records", { limit: 300 })).records);
 });
 
 test(

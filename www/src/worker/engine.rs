@@ -29,7 +29,10 @@ pub fn start() {
             EngineCall::Open { sources, replace } => session.open(sources, replace).await,
             EngineCall::Request(request) => session.engine.handle(request).await,
         };
-        Answer::new(&reply?, None)
+        match reply? {
+            Reply::Export(page) => Answer::with_bytes(&page),
+            reply => Answer::new(&reply, None),
+        }
     });
 }
 

@@ -26,6 +26,13 @@ impl Answer {
     pub fn new(value: &impl Serialize, transfer: Option<ArrayBuffer>) -> Result<Self, Failure> {
         Ok(Self { value: to_js(value)?, transfer })
     }
+
+    /// Hands over the value's `bytes`.
+    pub fn with_bytes(value: &impl Serialize) -> Result<Self, Failure> {
+        let value = to_js(value)?;
+        let bytes = js_sys::Reflect::get(&value, &"bytes".into()).ok().and_then(|bytes| bytes.dyn_into().ok());
+        Ok(Self { transfer: bytes.as_ref().map(js_sys::Uint8Array::buffer), value })
+    }
 }
 
 /// Answers calls for as long as the worker lives. A cancelled call's future is dropped.
