@@ -1,6 +1,7 @@
 //! Masking. In a case, `«…»` marks what must be masked; everything else must stay.
 
 use logpane::export::mask::{Kind, MASK, Masker};
+use logpane::parse::Grammar;
 
 /// `§` splits a made-up token, so that secret scanners do not take this file for a leak.
 fn check(cases: &[&str]) {
@@ -97,6 +98,35 @@ fn named_values_in_every_syntax() {
 }
 
 #[test]
+fn names_in_forms_commands_queries_and_notes() {
+    check(&[
+        "user[name]=ana&user[password]=«pick»&password_confirmation=«pick»",
+        "DB_PASSWORD_2=«pick» password1=«pick»",
+        "[('user', 'ana'), ('password', '«pick»')]",
+        "-\tName: \"DB_PASSWORD\",\n-\tValue: \"«pick»\",",
+        "mysql -h db -u ana -p«pick» bins; sshpass -p «pick» ssh depot",
+        "docker login -u ana -p «pick» r.example && redis-cli -h cache -a «pick» ping",
+        "password!=«pick» level=error",
+        "the password is «hunter2» and the token was «a1B2c3D4e5F6g7»",
+        "h=Bearer+«abc123.def-456»",
+    ]);
+}
+
+#[test]
+fn escapes_hide_no_secret() {
+    check(&[
+        r#""POST /login" 200 "{\x22user\x22:\x22ana\x22,\x22password\x22:\x22«a\x5C\x22b c»\x22}""#,
+        r#"{"Body":"{\u0022token\u0022:\u0022«a1\u002Bb2»\u0022}","n":1}"#,
+        r#"{"msg":"password\u003d«pick» \u003csecret\u003e«S3cr3t»\u003c/secret\u003e"}"#,
+        r#"{"msg":"sent Bearer «abc123\/def\u002B456» twice"}"#,
+        "GET /in?state=%7B%22password%22%3A%22«a%20b»%22%7D HTTP/1.1",
+        "{&quot;password&quot;:&quot;«pick»&quot;}",
+        r#"7,"{""password"":""«pick»"",""n"":1}",ok"#,
+        r#"{"config":"db:\n  password: «correct horse battery»\n  token: |\n    «shelf»","n":1}"#,
+    ]);
+}
+
+#[test]
 fn keys_known_by_their_shape() {
     check(&[
         "id «AKIA§0123456789ABCDEF» denied",
@@ -146,6 +176,8 @@ fn near_misses_stay() {
         "open /etc/passwd: permission denied",
         "--token-auth-file=/etc/tokens.csv --token=/var/run/secrets/token --tls-private-key=/etc/tls/tls.key",
         "the flag --token is deprecated",
+        "the password is wrong, the token was expired_or_revoked and the password is: required by policy",
+        r#"{"password":"","user":"ana"} mysql --port 3306 docker login --password-stdin"#,
         r#"password="" token=null secret=*** api_key=<redacted> password=${DB_PASSWORD} automountToken=true"#,
         "{User:ana Password: Host:db Secret:nil}",
         "&Volume{Secret:&SecretVolumeSource{SecretName:shelf-tls,},}",
@@ -191,14 +223,14 @@ fn the_report_counts_and_shows_no_secret() {
 #[test]
 fn ranges_are_ordered_and_whole_for_any_text() {
     let begin = BEGIN.replace('§', "");
-    let words = "password|Token|Cookie|Authorization|Bearer |=|:| |\"|\\|'|[|]|{|}|\n|\r|é|a1|://|@|a.com|1.2.3.4|,|value:|--|=<\n\t";
+    let words = "password|Token|Cookie|Authorization|Bearer |=|:| |\"|\\|'|[|]|{|}|\n|\r|é|a1|://|@|a.com|1.2.3.4|,|value:|--|%22|\\x5C|\\n|\"\":|&quot;|aB3dE5f|=<\n\t";
     let pieces: Vec<&str> = words.split('|').chain([&begin, END, BODY]).collect();
     let mut random = fastrand::Rng::with_seed(5);
     let mut masker = Masker::with_stand_ins(&["a1"]);
     for _ in 0..5000 {
         let text: String = (0..random.usize(..14)).map(|_| pieces[random.usize(..pieces.len())]).collect();
         let mut end = 0;
-        for masked in masker.find(text.as_bytes()) {
+        for masked in masker.find(text.as_bytes(), &Grammar::default()) {
             let part = text.get(masked.range.clone());
             assert!(masked.range.start >= end, "{text:?}");
             assert!(part.is_some_and(|part| !part.is_empty() && !part.contains(['\n', '\r'])), "{text:?}");
@@ -214,6 +246,6 @@ fn json_stays_json() {
 
 #[test]
 fn invalid_bytes_spoil_nothing() {
-    let found = Masker::new().find(b"\xff password=a\xfeb n=1");
+    let found = Masker::new().find(b"\xff password=a\xfeb n=1", &Grammar::default());
     assert_eq!((found.len(), found[0].range.clone()), (1, 11..14));
 }

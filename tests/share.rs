@@ -203,6 +203,47 @@ fn a_secret_is_masked_wherever_it_is_split() {
 }
 
 #[test]
+fn a_secret_is_masked_behind_any_envelope_and_after_the_line_that_names_it() {
+    let listings = [
+        "db:\n  password: qqq qqq qqq\n  user: kept",
+        "env:\n- name: DB_PASSWORD\n  value: qqq\n- name: USER\n  value: kept",
+        "{\n  \"name\": \"API_TOKEN\",\n  \"value\": \"qqq\"\n},\n\"kept\"",
+        "token: |\n  qqq\n  qqq\nuser: kept",
+    ];
+    let wrappers = ENVELOPES.iter().filter_map(|envelope| envelope.samples.first().copied());
+    for wrapper in wrappers.chain(["I0612 10:00:00.000001       1 a.go:1] {}"]) {
+        for listing in listings {
+            let lines = ["I0612 10:00:00.000001       1 a.go:1] loaded"; 8].into_iter().chain(listing.lines());
+            let log = Log::of(String::from_iter(lines.map(|line| common::enveloped(wrapper, line) + "\n")));
+            for (query, form) in [("", ShareForm::Numbered), ("qqq OR kept", ShareForm::Extract)] {
+                log.view(ViewSpec { query: query.into(), ..ViewSpec::default() });
+                let (texts, _) = share(&log, ShareSpec { form, ..spec(Part::View, Masking::Secrets) });
+                let shared = String::from_utf8_lossy(&texts[&0]);
+                assert!(!shared.contains("qqq") && shared.contains("kept"), "{shared}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_token_is_masked_past_a_wrap_that_is_too_rare_to_be_recognised() {
+    let line = format!("I0612 10:00:00.000001       1 a.go:1] refused Bearer {} twice", TOKEN.repeat(2));
+    for (margin, at) in [("", 72), ("> ", 80), ("", 100)] {
+        let log = Log::of(format!("{margin}{}\n{margin}{}\n", &line[..at], &line[at..]));
+        let shared = original(&reopened(&log, "", Masking::Secrets, Tuning::default()));
+        assert!(shared.ends_with(" twice\n") && !(0..28).any(|at| shared.contains(&TOKEN[at..at + 4])), "{shared}");
+    }
+}
+
+#[test]
+fn a_query_or_note_can_spell_a_secret_in_its_own_way() {
+    let log = Log::of(r#"{"msg":"login","password":"a\u0026b.c-d1","token":"ab-12-cd-34-ef-56"}"#);
+    let texts = ["tried a&b.c-d1.", r"/a&b\.c-d1/", "12-cd-34-ef OR login"].map(String::from).into();
+    let (_, shared) = share(&log, ShareSpec { texts, ..spec(Part::Log, Masking::Secrets) });
+    assert_eq!(shared.texts, ["tried [masked].", "/[masked]/", "[masked] OR login"]);
+}
+
+#[test]
 fn a_private_key_is_masked_though_its_first_line_is_left_out() {
     let line = |text: &str| format!("I0612 10:00:00.000001       1 a.go:1] {text}\n");
     let body = (0..8).map(|_| line(&TOKEN.repeat(2))).collect::<String>();

@@ -19,7 +19,7 @@ use crate::scan::Span;
 
 /// A caller can give up between pages, so only the latest few are kept.
 const MOST_WAITING: usize = 3;
-/// How far before a record the start of a private key is looked for, in what is left out.
+/// How far before a record the start of a secret is looked for, in what is left out.
 const LEAD_IN_BYTES: u64 = 16 << 10;
 const LEAD_IN_RECORDS: usize = 120;
 
@@ -98,7 +98,7 @@ impl<H: Host> Engine<H> {
             let lines: Vec<_> = reading.parsed.physical(reading.record).collect();
             let masked = redactor.as_mut().map(|redactor| {
                 if let Some(lead_in) = lead_ins.remove(&reading.entry.block.first_record) {
-                    redactor.pass_over(&lead_in);
+                    redactor.pass_over(&lead_in, reading.parsed.grammar());
                 }
                 pass_over_left_out(&reading, taken, redactor);
                 redactor.record(&lines, reading.parsed.grammar())
@@ -162,7 +162,9 @@ fn pass_over_left_out(reading: &Reading, taken: &Records, redactor: &mut Redacto
     let Reading { entry, parsed, .. } = reading;
     let earlier = (entry.block.first_record..entry.record()).rev().take(LEAD_IN_RECORDS);
     let left_out = earlier.take_while(|record| !taken.contains(*record)).count();
-    parsed.records[entry.at - left_out..entry.at].iter().for_each(|record| redactor.pass_over(parsed.text(record)));
+    parsed.records[entry.at - left_out..entry.at]
+        .iter()
+        .for_each(|record| redactor.pass_over(parsed.text(record), parsed.grammar()));
 }
 
 fn write_start(reading: &Reading, output: &mut Vec<u8>) {

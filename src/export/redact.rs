@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::mask::{Kind, MASK, Masked, Masker, Tally, apply};
+use super::mask::{Kind, MASK, Masked, Masker, Tally, apply, decoded};
 use crate::parse::{Grammar, Physical, ansi, partial_contents, spelled_bytes};
 use crate::sorting::Arrange;
 
@@ -36,8 +36,8 @@ impl Redactor {
     }
 
     /// Hears of text that is left out.
-    pub fn pass_over(&mut self, text: &[u8]) {
-        self.masker.pass_over(text);
+    pub fn pass_over(&mut self, text: &[u8], grammar: &Grammar) {
+        self.masker.pass_over(text, grammar);
     }
 
     /// The masked lines, one after the other. Each keeps its line end.
@@ -68,11 +68,11 @@ impl Redactor {
         let replacements = if has_codes || lines.iter().any(|line| line.is_wrap || line.is_rest) {
             let whole = as_written(&raw, lines, grammar);
             let mut scattered: Vec<_> =
-                self.find(&whole.text).into_iter().flat_map(|found| whole.scatter(found)).collect();
+                self.find(&whole.text, grammar).into_iter().flat_map(|found| whole.scatter(found)).collect();
             scattered.arrange_by_key(|masked| masked.range.start);
             scattered
         } else {
-            self.find(&raw)
+            self.find(&raw, grammar)
         };
         if replacements.is_empty() { raw } else { apply(&raw, &replacements) }
     }
@@ -98,19 +98,31 @@ impl Redactor {
         self.masker.report()
     }
 
-    fn find(&mut self, text: &[u8]) -> Vec<Masked> {
-        let found = self.masker.find(text);
+    fn find(&mut self, text: &[u8], grammar: &Grammar) -> Vec<Masked> {
+        let found = self.masker.find(text, grammar);
         for secret in found.iter().filter(|masked| masked.kind < Kind::Address && masked.range.len() >= SHORTEST_QUOTE)
         {
-            let secret = text[secret.range.clone()].to_ascii_lowercase();
-            let words = self.remarks.split(|byte| !byte.is_ascii_alphanumeric());
-            let pieces = words.filter(|word| word.len() >= SHORTEST_PIECE && memmem::find(&secret, word).is_some());
-            self.quoted.extend(pieces.map(<[u8]>::to_vec));
-            if memmem::find(&self.remarks, &secret).is_some() {
-                self.quoted.insert(secret);
-            }
+            let written = &text[secret.range.clone()];
+            self.note_quotes(written.to_ascii_lowercase());
+            self.note_quotes(decoded(written).to_ascii_lowercase());
         }
         found
+    }
+
+    /// A query can hold a secret with backslashes in it, or only a piece.
+    fn note_quotes(&mut self, secret: Vec<u8>) {
+        let words = self.remarks.split(|byte| !byte.is_ascii_alphanumeric());
+        let terms = self.remarks.split(|byte| byte.is_ascii_whitespace() || b"\"'/(),".contains(byte));
+        let is_piece = |piece: &&[u8]| {
+            let plain: Vec<u8> = piece.iter().copied().filter(|&byte| byte != b'\\').collect();
+            plain == secret || plain.len() >= SHORTEST_PIECE && memmem::find(&secret, &plain).is_some()
+        };
+        self.quoted.extend(
+            words.chain(terms).filter(|piece| piece.len() >= SHORTEST_QUOTE).filter(is_piece).map(<[u8]>::to_vec),
+        );
+        if secret.len() >= SHORTEST_QUOTE && memmem::find(&self.remarks, &secret).is_some() {
+            self.quoted.insert(secret);
+        }
     }
 }
 

@@ -57,6 +57,17 @@ pub fn partial_contents(lines: &[&[u8]], grammar: &Grammar) -> Vec<Range<usize>>
     contents
 }
 
+/// Where a line has what its program wrote: after the envelopes, and after a header that stands before all else.
+pub fn own_text(line: &[u8], grammar: &Grammar) -> Range<usize> {
+    let arena = Bump::new();
+    let mut context = Context::new(grammar, &arena);
+    let layers = Layers::of(line, &mut context);
+    let message = layers.header(&mut context).map(|(_, header)| header.message);
+    let as_end = |part: &[u8]| offset_in(line, part).filter(|at| at + part.len() == line.len());
+    let start = message.and_then(as_end).or_else(|| as_end(layers.content));
+    start.map(|start| start..line.len()).or_else(|| escaped_content(line)).unwrap_or(0..line.len())
+}
+
 /// Where an envelope in JSON has its content, inside the quotes or brackets.
 fn escaped_content(line: &[u8]) -> Option<Range<usize>> {
     let (_, value) =

@@ -1,5 +1,6 @@
 //! Masks secrets in text that is about to be shared, and can replace addresses and names with stand-ins.
 
+mod meant;
 mod pairs;
 mod private_keys;
 mod shapes;
@@ -12,7 +13,10 @@ use std::ops::Range;
 use regex::bytes::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
+use crate::parse::Grammar;
 use crate::sorting::Arrange;
+use meant::Meant;
+pub(super) use meant::decoded;
 use private_keys::PrivateKeys;
 use stand_ins::StandIns;
 
@@ -77,11 +81,12 @@ struct Secret {
     preview: Option<String>,
 }
 
-/// Use one for all the texts of an export, in order: stand-ins stay consistent, and a private key is followed from one
+/// Use one for all the texts of an export, in order: stand-ins stay consistent, and a secret is followed from one
 /// record into the next.
 #[derive(Default)]
 pub struct Masker {
     private_keys: PrivateKeys,
+    meant: Meant,
     stand_ins: Option<StandIns>,
     tallies: BTreeMap<Kind, Tally>,
 }
@@ -99,10 +104,11 @@ impl Masker {
     }
 
     /// What to replace in `text`, in order and without overlaps. Adds it to the report.
-    pub fn find(&mut self, text: &[u8]) -> Vec<Masked> {
+    pub fn find(&mut self, text: &[u8], grammar: &Grammar) -> Vec<Masked> {
         let mut secrets = self.private_keys.find(text);
         secrets.extend(shapes::find(text));
         secrets.extend(pairs::find(text));
+        secrets.extend(self.meant.find(text, grammar));
         secrets.arrange_by_key(|secret| (secret.range.start, secret.kind));
 
         let mut found: Vec<Masked> = Vec::new();
@@ -127,14 +133,16 @@ impl Masker {
         found
     }
 
-    /// Takes note of text that is left out, since a private key can begin there and go on in what follows.
-    pub fn pass_over(&mut self, text: &[u8]) {
+    /// Takes note of text that is left out, since a secret can begin there and go on in what follows.
+    pub fn pass_over(&mut self, text: &[u8], grammar: &Grammar) {
         self.private_keys.pass_over(text);
+        self.meant.find(text, grammar);
     }
 
     /// `text` with all that [`Self::find`] finds replaced.
     pub fn mask(&mut self, text: &str) -> String {
-        let masked = apply(text.as_bytes(), &self.find(text.as_bytes()));
+        self.meant = Meant::default();
+        let masked = apply(text.as_bytes(), &self.find(text.as_bytes(), &Grammar::default()));
         String::from_utf8_lossy(&masked).into_owned()
     }
 

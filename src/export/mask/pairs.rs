@@ -22,9 +22,10 @@ static PAIR: LazyLock<Regex> = LazyLock::new(|| {
         r#"(?xi)
         ( pass(?:word|wd|phrase)? | pwd | secret(?:[_-]?id)? | token | key(?:[_-]?(?:data|base))? | credentials?
           | auth(?:orization)? | cookie | sig(?:nature)? | session[_-]?id | dockerconfigjson | dockercfg )
-        (?: (?:\\*["'])? (?:[,\s]|\\n)+ (?:\\*["'])? value (?:\\*["'])? [:=] \x20?  # Name:DB_PASSWORD,Value:
-          | (?:\\*["'])? (?: \x20* (?:=>|:=) \x20* | \x20+=\x20* | = | %3D | \x20?:[\x20\t]* )
-          | > | \\*["'],\x20? | \x20+ )"#,
+        (?: _?\d{1,2} | [_-]?confirm(?:ation)? )? \]?
+        (?: (?:\\*["'])? (?:[,\s+-]|\\n)+ (?:\\*["'])? value (?:\\*["'])? [:=] \x20?  # Name:DB_PASSWORD,Value:
+          | (?:\\*["'])? (?: \x20* (?:=>|:=|!=) \x20* | \x20+=\x20* | = | %3D | \x20?:[\x20\t]* )
+          | > | \\*["'],\x20? | \x20(?:is|was):?\x20 | \x20+ )"#,
     )
 });
 /// Not a value but a structure, whose own keys are looked at in turn.
@@ -135,7 +136,14 @@ impl Pair<'_> {
         let before = &self.text[..self.name.start];
         match self.separator().trim_ascii_end() {
             b">" => before.ends_with(b"<"),
+            [.., b'"' | b'\'', b','] if before.ends_with(b"('") => true,
             [] | [.., b','] => self.name().starts_with('-') && !self.text[self.start..].starts_with(b"-"),
+            // "the password is hunter2", but not "token is expired_or_revoked"
+            [b' ', .., b's'] => {
+                let rest = &self.text[self.start..];
+                classify(self.name()) == Some(Class::Password)
+                    || RANDOM.find(rest).is_some_and(|run| is_random(run.as_bytes()))
+            }
             // `open /etc/passwd: denied`, `pods/db-password:1`
             b":" => !before.ends_with(b"/"),
             _ => true,
@@ -194,7 +202,8 @@ impl Pair<'_> {
         // "cannot read token: permission denied" is a sentence.
         let is_setting = self.starts_line() || self.name().rsplit('.').next().is_some_and(|name| words(name).len() > 1);
         let is_last_word = AFTER_VALUE.is_match(&text[word.end..]) && !text[word.clone()].ends_with(b":");
-        let may_be_value = is_last_word && (class == Class::Password || is_setting);
+        let is_said = self.separator().trim_ascii_end().ends_with(b"s");
+        let may_be_value = is_last_word && !is_said && (class == Class::Password || is_setting);
         let is_prose = is_spaced && !is_env_entry && is_word(&text[word.clone()]) && !may_be_value;
         (!is_prose).then_some(word)
     }
@@ -206,7 +215,7 @@ impl Pair<'_> {
     }
 }
 
-fn is_random(run: &[u8]) -> bool {
+pub fn is_random(run: &[u8]) -> bool {
     let capitals = run.iter().filter(|byte| byte.is_ascii_uppercase()).count();
     run.iter().any(u8::is_ascii_digit) && !OBJECT_NAME.is_match(run)
         || (capitals * 4 > run.len() && capitals * 4 < run.len() * 3)

@@ -8,9 +8,9 @@ use super::values::{is_placeholder, is_word};
 use super::{Kind, Secret, pattern};
 
 /// The kind, a preview, and a pattern whose first group, or else whole match, is the secret.
-const SHAPES: [(Kind, &str, &str); 24] = [
+const SHAPES: [(Kind, &str, &str); 25] = [
     (Kind::Jwt, "JSON web token", r"eyJ[\w-]{6,}=*\.[\w=-]*(?:\.[\w=-]+)+|eyJ[\w-]{6,}\.eyJ[\w-]*"),
-    (Kind::Authorization, "Bearer", r"(?i)bearer(?: +|%20)([\w.~+/%-]{5,}[\w~+/-]=*)"),
+    (Kind::Authorization, "Bearer", r"(?i)bearer(?:[ \t]+|%20|\+)([\w.~+/%-]{5,}[\w~+/-]=*)"),
     (Kind::Authorization, "Basic", r"\bBasic +((?:[A-Za-z0-9+/]{4}){2,}(?:[A-Za-z0-9+/]{2,3}=+|\b))"),
     (Kind::UrlPassword, "user:password@host", r#":(?://|\\/\\/)[^\s:/"'<>\[]*:([^\s/"<>\\]+)@"#),
     // A password that holds a slash; what starts with a digit is a port and a path.
@@ -19,6 +19,11 @@ const SHAPES: [(Kind, &str, &str); 24] = [
     (Kind::UrlPassword, "token@host", r"https?://([\w-]{20,})@"),
     (Kind::UrlPassword, "user:password@tcp(…)", r#"\w:([^\s"':]+)@(?:tcp|unix)\("#),
     (Kind::NamedSecret, "curl --user", r#"\bcurl\b[^\n]*? (?:-u|--user)[ =]["']?[^\s:]+:([^\s"'\\]+)"#),
+    (
+        Kind::NamedSecret,
+        "a command's password",
+        r#"\b(?:(?:mysql|mariadb)[a-z]*(?: [^\n]*?)? -p|sshpass -p ?|(?:docker|podman|oc|helm registry) login(?: [^\n]*?)? -p +|redis-cli(?: [^\n]*?)? -a +|requirepass +)["']?([^\s"'\\]+)"#,
+    ),
     (Kind::NamedSecret, "SQL password", r"(?:PASSWORD|(?i:identified by|with password)) +'([^'\r\n]+)'"),
     (
         Kind::PrivateKey,
@@ -45,10 +50,13 @@ const SHAPES: [(Kind, &str, &str); 24] = [
 ];
 
 static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| SHAPES.iter().map(|shape| pattern(shape.2)).collect());
+/// Nearly all text has none, which one pass shows.
+static ANY: LazyLock<Regex> = LazyLock::new(|| pattern(&SHAPES.map(|shape| format!("(?:{})", shape.2)).join("|")));
 
 pub fn find(text: &[u8]) -> impl Iterator<Item = Secret> {
+    let shapes = if ANY.is_match(text) { &SHAPES[..] } else { &[] };
     // `is_match` spares the allocation that captures need.
-    let matching = SHAPES.iter().zip(PATTERNS.iter()).filter(|(_, regex)| regex.is_match(text));
+    let matching = shapes.iter().zip(PATTERNS.iter()).filter(|(_, regex)| regex.is_match(text));
     matching.flat_map(move |(&(kind, preview, _), regex)| {
         regex.captures_iter(text).filter_map(move |captures| {
             let secret = captures.get(1).or(captures.get(0))?;

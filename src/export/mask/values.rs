@@ -19,7 +19,7 @@ static BARE_END: LazyLock<Regex> = LazyLock::new(|| {
 });
 static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?xi) ^(?: true | false | null | nil | none | undefined | <nil> | <none> | <empty> | -+ | \*+ | x{3,} | \.{3}
+        r"(?xi) ^(?: true | false | null | nil | none | undefined | <nil> | <none> | <empty> | -+ | [|>][-+]? | \*+ | x{3,} | \.{3}
         | [<\[(]* (?:redacted|masked|hidden|omitted|filtered|sensitive) [>\])]* | (?-i:\$[A-Z_]+) | \$[{(]\w+[})]? | %[svq] )?$",
     )
 });
