@@ -144,6 +144,8 @@ pub struct Detail {
     pub fields: Vec<FieldValue>,
     /// How many are left out, past the limit.
     pub more_fields: u32,
+    /// How long its message is.
+    pub bytes: u32,
     pub finding: Option<super::Finding>,
     /// The template, and a query for it.
     pub pattern: Counted,

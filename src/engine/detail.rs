@@ -5,8 +5,10 @@ use super::styled::{boundary, clipped, style};
 use super::text::Reading;
 use super::{Engine, Host};
 use crate::api::{Counted, Detail, Failure, FieldValue, Place, TextForm, TextPage};
-use crate::inspect;
-use crate::parse::ansi;
+use crate::hash::{HashedMap, hash_bytes};
+use crate::inspect::value::Tree;
+use crate::inspect::{self, Inspection};
+use crate::parse::{Field, ansi};
 use crate::query::names::{COMMON, Indexed, Name};
 use crate::query::{self, quoted};
 use crate::sorting::Arrange;
@@ -26,7 +28,7 @@ impl<H: Host> Engine<H> {
                 kinds.ids().filter(|&other| is_alike(other)).map(|other| counts[other as usize]).sum()
             };
             let (of_kind, stack) = (&kinds.patterns().of_kind, kinds.get(kind).traits.stack);
-            let fields = fields_of(&mut reading);
+            let (fields, more_fields) = shown_fields(&mut reading);
             Detail {
                 place: entry.place(),
                 file: reading.file().member.name.clone(),
@@ -34,8 +36,9 @@ impl<H: Host> Engine<H> {
                 time: state.index.time(entry),
                 written_offset: reading.written_offset(),
                 level: kinds.facts(kind).level,
-                fields: fields.iter().take(MOST_FIELDS).map(|(name, value)| clickable(name, value)).collect(),
-                more_fields: fields.len().saturating_sub(MOST_FIELDS) as u32,
+                bytes: reading.parsed.message_lines(reading.record).map(|line| line.len() as u32).sum(),
+                fields,
+                more_fields,
                 finding: state.finding_of(kind, &counts),
                 pattern: Counted {
                     label: kinds.pattern(kind).1.clone(),
@@ -53,7 +56,12 @@ impl<H: Host> Engine<H> {
     }
 
     pub(super) async fn message(&self, place: Place) -> Result<String, Failure> {
-        self.read_record(place, |reading| clipped(reading.parsed.message(reading.record), inspect::MAX_BYTES + 4)).await
+        let read = |reading: Reading| clipped(reading.parsed.message(reading.record), inspect::MAX_BYTES + 4);
+        let message = self.read_record(place, read).await?;
+        if let Some(Inspection::Values(Tree { limit: Some(limit), .. })) = inspect::value::inspect(&message) {
+            self.warn_of_limit(limit);
+        }
+        Ok(message)
     }
 
     pub(super) async fn text_page(&self, place: Place, form: TextForm, from: u32) -> Result<TextPage, Failure> {
@@ -90,7 +98,7 @@ impl<H: Host> Engine<H> {
                         let (visible, colours) = ansi::render(line);
                         style(&visible, 0..visible.len(), &state.view.finders, colours)
                     }
-                    _ => style(line, skipped..end, &state.view.finders, parsed.colours(line)),
+                    _ => style(line, skipped..end, &state.view.finders, parsed.colours(&line[..end])),
                 });
                 room -= end - skipped;
                 if end < line.len() {
@@ -104,26 +112,39 @@ impl<H: Host> Engine<H> {
     }
 }
 
-/// The shared names first, then the record's own keys as written, then where it comes from.
-pub fn fields_of(reading: &mut Reading) -> Vec<(Name, String)> {
-    let fields = reading.candidate.fields();
-    let mut named: Vec<(Name, String)> = Vec::new();
-    let mut places = std::collections::BTreeMap::new();
-    let common: Vec<_> = fields.iter().filter(|field| !field.own).copied().collect();
-    for field in fields {
-        let (name, value) = (Name::of(field, &common), String::from_utf8_lossy(field.value).into_owned());
-        // An own key that only repeats the shared field of its name.
-        if name.own && common.iter().any(|other| (other.name, other.value) == (field.name, field.value)) {
-            continue;
-        }
-        match places.insert(name.clone(), named.len()) {
-            Some(earlier) => {
-                places.insert(name, earlier);
-                named[earlier].1 = value;
-            }
-            None => named.push((name, value)),
-        }
+/// The fields for the details pane, and how many more there are.
+fn shown_fields(reading: &mut Reading) -> (Vec<FieldValue>, u32) {
+    let (record, memos) = (reading.entry.record(), &mut *reading.memos.fields.borrow_mut());
+    if let Some((_, fields, more)) = memos.iter().find(|memo| memo.0 == record) {
+        return (fields.clone(), *more);
     }
+    let (fields, more) = fields_of(reading, MOST_FIELDS);
+    let fields: Vec<_> = fields.iter().map(|(name, value)| clickable(name, value)).collect();
+    memos.push((record, fields.clone(), more));
+    (fields, more)
+}
+
+/// The shared names first, then the record's own keys as written, then where it comes from. Own keys past the `most`
+/// are only counted.
+pub fn fields_of(reading: &mut Reading, most: usize) -> (Vec<(Name, String)>, u32) {
+    let fields = reading.candidate.fields();
+    let common: Vec<_> = fields.iter().filter(|field| !field.own).copied().collect();
+    let (mut kept, mut places, mut more) = (Vec::<&Field>::new(), HashedMap::<u32>::default(), 0);
+    // An own key can merely repeat the shared field of its name.
+    let repeats = |field: &Field| common.iter().any(|other| (other.name, other.value) == (field.name, field.value));
+    for field in fields.iter().filter(|field| !field.own || !repeats(field)) {
+        let place = *places.entry(hash_bytes(u64::from(field.own) << 32, field.name)).or_insert_with(|| {
+            if field.own && kept.len() >= most {
+                more += 1;
+                return u32::MAX;
+            }
+            kept.push(field);
+            kept.len() as u32 - 1
+        });
+        kept.get_mut(place as usize).into_iter().for_each(|earlier| *earlier = field);
+    }
+    let spelled = |field: &Field| (Name::of(field, &common), String::from_utf8_lossy(field.value).into_owned());
+    let mut named: Vec<_> = kept.into_iter().map(spelled).collect();
     const ABOUT_THE_WRITER: usize = 6;
     named.arrange_by_key(|(name, _)| match COMMON.iter().position(|common| !name.own && *common == name.key) {
         Some(rank) if rank >= ABOUT_THE_WRITER => rank + 1,
@@ -135,7 +156,7 @@ pub fn fields_of(reading: &mut Reading) -> Vec<(Name, String)> {
             .into_iter()
             .filter_map(|name| Some((name.clone(), value_of(reading, &name)?))),
     );
-    named
+    (named, more)
 }
 
 fn clickable(name: &Name, value: &str) -> FieldValue {

@@ -6,12 +6,12 @@ use std::rc::Rc;
 use super::indexing::changed;
 use super::styled::clipped;
 use super::{Activity, Engine, Host};
-use crate::api::{Counted, Distribution, Facet, Failure, Suggestion, Unit, Warning, WarningKind};
+use crate::api::{Counted, Distribution, Facet, Failure, Suggestion, Unit};
 use crate::index::Records;
 use crate::parse::value::format_duration;
 use crate::query::names::{COMMON, INDEXED, Indexed, Name};
 use crate::query::{self, as_value};
-use crate::scan::{BIN_EDGES, Census, MAX_FIELDS, Numbers, Output, Task};
+use crate::scan::{BIN_EDGES, Census, MAX_FIELDS, MAX_VALUE_BYTES, MAX_VALUES, Numbers, Output, Task};
 use crate::sorting::Arrange;
 
 const TOP_VALUES: usize = 20;
@@ -34,11 +34,16 @@ impl<H: Host> Engine<H> {
         }
         let mut census = self.only_latest(Activity::Faceting, self.census(&records)).await?;
         if census.has_more_fields {
-            let message = format!(
+            self.warn_of_limit(format!(
                 "The log has more different fields than the limit of {MAX_FIELDS} for the Fields tab. Queries find them all."
-            );
-            self.state_mut().warn(Warning { file: String::new(), kind: WarningKind::Limit, message });
-            self.announce_analysis(None);
+            ));
+        }
+        if census.fields.iter().any(|field| field.values.is_none()) {
+            self.warn_of_limit(format!(
+                "The Fields tab lists no values for a field with more than {},000 different ones, or {} MiB. Queries find them all.",
+                MAX_VALUES / 1000,
+                MAX_VALUE_BYTES >> 20
+            ));
         }
         let rank =
             |name: &Name| COMMON.iter().position(|common| !name.own && *common == name.key).unwrap_or(COMMON.len());

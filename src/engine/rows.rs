@@ -23,7 +23,24 @@ impl<H: Host> Engine<H> {
                 let view = &self.state().view;
                 (view.finders.clone(), view.spec.columns.iter().map(|name| Name::parse(name)).collect::<Vec<_>>())
             };
-            self.read_records(&records, |at, reading| fill(&mut rows.rows[at], reading, &finders, &columns)).await?;
+            let complete = |at: usize, reading: Reading| {
+                let row = &mut rows.rows[at];
+                if !reading.is_in_large_block() {
+                    return fill(row, reading, &finders, &columns);
+                }
+                let (revision, known) = &mut *reading.memos.rows.borrow_mut();
+                if std::mem::replace(revision, rows.revision) != rows.revision {
+                    known.clear();
+                }
+                match known.iter().find(|known| known.place == row.place) {
+                    Some(known) => *row = known.clone(),
+                    None => {
+                        fill(row, reading, &finders, &columns);
+                        known.push(row.clone());
+                    }
+                }
+            };
+            self.read_records(&records, complete).await?;
             Ok(rows)
         })
         .await
@@ -113,7 +130,8 @@ fn fill(row: &mut Row, mut reading: Reading, finders: &[(TextFinder, MarkKind)],
     let shown = parsed.row_text(record, MESSAGE_BYTES);
     row.written_offset = reading.written_offset();
     row.caller = style(caller, 0..MESSAGE_BYTES, finders, Vec::new());
-    row.message = style(&shown, 0..MESSAGE_BYTES, finders, parsed.colours(message));
+    row.message =
+        style(&shown, 0..MESSAGE_BYTES, finders, parsed.colours(&message[..message.len().min(MESSAGE_BYTES)]));
     row.more_lines = parsed.message_lines(record).count() as u32 - 1;
     row.columns =
         columns.iter().map(|name| value_of(&mut reading, name).map(|value| clipped(value.as_bytes(), 200))).collect();
@@ -136,7 +154,12 @@ fn fill(row: &mut Row, mut reading: Reading, finders: &[(TextFinder, MarkKind)],
         }
         for (line, at) in hits {
             let start = if at < 2 * EXCERPT_LEAD { 0 } else { at - EXCERPT_LEAD };
-            let excerpt = style(line, start..start + EXCERPT_BYTES, finders, parsed.colours(line));
+            let excerpt = style(
+                line,
+                start..start + EXCERPT_BYTES,
+                finders,
+                parsed.colours(&line[..line.len().min(start + EXCERPT_BYTES)]),
+            );
             if row.excerpts.len() < MOST_EXCERPTS && !row.excerpts.contains(&excerpt) {
                 row.excerpts.push(excerpt);
             }

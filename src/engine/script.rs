@@ -31,8 +31,11 @@ impl<H: Host> Engine<H> {
 
 pub fn log_record(mut reading: Reading) -> LogRecord {
     let (index, kind, lines) = (&reading.state.index, reading.entry.kind(), reading.lines());
-    let mut fields: std::collections::BTreeMap<_, _> =
-        fields_of(&mut reading).into_iter().map(|(name, value)| (name.spelled_plainly(), value)).collect();
+    let mut fields: std::collections::BTreeMap<_, _> = fields_of(&mut reading, usize::MAX)
+        .0
+        .into_iter()
+        .map(|(name, value)| (name.spelled_plainly(), value))
+        .collect();
     fields.extend(value_of(&mut reading, &Name::parse("finding")).map(|id| ("finding".to_owned(), id)));
     LogRecord {
         file: reading.file().member.name.clone(),

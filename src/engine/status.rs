@@ -2,7 +2,7 @@
 
 use super::{Engine, Host, State};
 use crate::api::{FileInfo, Progress, Status, Warning, WarningKind};
-use crate::index::{File, Index, MAX_KINDS, labels, short_names};
+use crate::index::{File, Index, labels, short_names};
 use crate::query;
 
 /// Interim statuses come at most this often, in milliseconds, and take at most a tenth of the time. Each has the page
@@ -21,6 +21,13 @@ impl<H: Host> Engine<H> {
     /// Leaves the revision as it is, or the page would ask for the same analysis again.
     pub(super) fn announce_analysis(&self, progress: Option<Progress>) {
         self.state_mut().analysing = progress;
+        let status = self.state().status();
+        self.host.announce(status);
+    }
+
+    /// For a limit that shows only when something is looked at.
+    pub(super) fn warn_of_limit(&self, message: String) {
+        self.state_mut().warn(Warning { file: String::new(), kind: WarningKind::Limit, message });
         let status = self.state().status();
         self.host.announce(status);
     }
@@ -81,14 +88,9 @@ impl State {
     }
 
     pub(super) fn all_warnings(&self) -> Vec<Warning> {
-        let overflow = self.inputs.first().filter(|_| self.index.kinds.overflowed).map(|input| Warning {
-            file: input.name.clone(),
-            kind: WarningKind::Limit,
-            message: format!(
-                "The log has more different messages than the limit of {},000. Later ones share one pattern, and are read and searched as usual.",
-                MAX_KINDS / 1000
-            ),
-        });
+        let overflow = self.inputs.first().zip(self.index.kinds.warning());
+        let overflow =
+            overflow.map(|(input, message)| Warning { file: input.name.clone(), kind: WarningKind::Limit, message });
         let of_files = self.index.files.iter().flat_map(|file| &file.warnings);
         self.warnings.iter().chain(of_files).cloned().chain(overflow).collect()
     }

@@ -1,5 +1,6 @@
 //! Reads records again from their files, since the index holds no text.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -8,21 +9,48 @@ use futures::future::try_join_all;
 
 use super::indexing::changed;
 use super::{Engine, Host, State};
-use crate::api::{Failure, FailureKind, Place};
+use crate::api::{Failure, FailureKind, FieldValue, Place, Row};
 use crate::index::{Entry, RecordId};
+use crate::parse::format::Section;
 use crate::parse::{self, Grammar, Parsed, Record};
 use crate::query::Candidate;
 
 const CACHED_BYTES: usize = 8 << 20;
 const BLOCKS_AT_ONCE: usize = 32;
-/// A larger block is read by itself.
+/// A larger block holds a huge record. It is read by itself, and kept as parsed.
 const LARGE_BLOCK_BYTES: u64 = 2 << 20;
+const CACHED_LARGE_BYTES: usize = 128 << 20;
 
+/// By block, the most recently used last.
 #[derive(Default)]
 pub struct TextCache {
-    /// By block, the most recently used last.
-    blocks: Vec<(usize, Rc<Vec<u8>>)>,
+    small: Vec<(usize, Rc<Vec<u8>>)>,
+    large: Vec<(usize, Rc<ParsedBlock>)>,
     grammar: Option<Grammar>,
+}
+
+struct Source {
+    bytes: Rc<Vec<u8>>,
+    grammar: Grammar,
+    sections: Vec<Section>,
+    arena: Bump,
+    memos: Memos,
+}
+
+self_cell::self_cell!(
+    struct ParsedBlock {
+        owner: Source,
+        #[not_covariant]
+        dependent: Parsed,
+    }
+);
+
+/// What was worked out from a block's records, and lasts as long as the block is kept.
+#[derive(Default)]
+pub struct Memos {
+    /// With the revision that they are of.
+    pub rows: RefCell<(u32, Vec<Row>)>,
+    pub fields: RefCell<Vec<(RecordId, Vec<FieldValue>, u32)>>,
 }
 
 /// One record with all that is known of it.
@@ -32,9 +60,15 @@ pub struct Reading<'r, 'a> {
     pub parsed: &'r Parsed<'a>,
     pub record: &'r Record<'a>,
     pub candidate: Candidate<'r, 'a>,
+    pub memos: &'r Memos,
 }
 
 impl Reading<'_, '_> {
+    /// Whether it is worth a memo.
+    pub fn is_in_large_block(&self) -> bool {
+        self.entry.block.span.len() > LARGE_BLOCK_BYTES
+    }
+
     /// Physical lines, inclusive.
     pub fn lines(&self) -> Vec<(u32, u32)> {
         let first = self.entry.block.first_line;
@@ -65,30 +99,22 @@ impl<H: Host> Engine<H> {
             .for_each(|(at, &record)| by_block.entry(self.state().index.block_of(record)).or_default().push(at));
         let by_block: Vec<_> = by_block.into_iter().collect();
         let mut results: Vec<Option<T>> = records.iter().map(|_| None).collect();
-        let mut arena = Bump::new();
         let is_small = |block: usize| self.state().index.blocks[block].span.len() <= LARGE_BLOCK_BYTES;
         let runs: Vec<_> = by_block.chunk_by(|one, next| is_small(one.0) && is_small(next.0)).collect();
         for batch in runs.into_iter().flat_map(|run| run.chunks(BLOCKS_AT_ONCE)) {
             let texts = try_join_all(batch.iter().map(|(block, _)| self.block_text(*block, epoch))).await?;
-            let grammar = self.state_at(epoch)?.grammar()?;
-            let state = &*self.state();
             for ((block, wanted), bytes) in batch.iter().zip(texts) {
-                let block = &state.index.blocks[*block];
-                let file = &state.index.files[block.file as usize];
-                let grammar = grammar.with(file.profile.clone().unwrap_or_default());
-                let sections = file.sections_of(block);
-                arena.reset();
-                let parsed = &parse::read(&bytes, block.layout.ending, &grammar, &arena);
-                if parsed.records.len() != block.kinds.count() {
-                    return Err(changed());
-                }
-                for &at in wanted {
-                    let entry = state.index.entry(records[at]);
-                    let record = &parsed.records[entry.at];
-                    let mut candidate = Candidate::new(parsed, &sections);
-                    candidate.at(record);
-                    results[at] = Some(describe(at, Reading { state, entry, parsed, record, candidate }));
-                }
+                let parsed = self.state_at(epoch)?.parsed(*block, bytes)?;
+                let state = &*self.state();
+                parsed.with_dependent(|Source { sections, memos, .. }, parsed| {
+                    for &at in wanted {
+                        let entry = state.index.entry(records[at]);
+                        let record = &parsed.records[entry.at];
+                        let mut candidate = Candidate::new(parsed, sections);
+                        candidate.at(record);
+                        results[at] = Some(describe(at, Reading { state, entry, parsed, record, candidate, memos }));
+                    }
+                });
             }
         }
         Ok(results.into_iter().flatten().collect())
@@ -126,26 +152,60 @@ impl<H: Host> Engine<H> {
     async fn block_text(&self, block: usize, epoch: u32) -> Result<Rc<Vec<u8>>, Failure> {
         let (cached, span) = {
             let mut state = self.state_at(epoch)?;
-            let cached = state.texts.blocks.iter().find(|cached| cached.0 == block).map(|cached| cached.1.clone());
-            state.texts.blocks.retain(|cached| cached.0 != block);
-            (cached, state.index.span_of(&state.index.blocks[block]))
+            if let Some((_, large)) = state.texts.large.iter().find(|cached| cached.0 == block) {
+                return Ok(large.borrow_owner().bytes.clone());
+            }
+            (take(&mut state.texts.small, block), state.index.span_of(&state.index.blocks[block]))
         };
         let bytes = match cached {
             Some(bytes) => bytes,
             None => Rc::new(self.host.read(span).await?),
         };
-        let blocks = &mut self.state_at(epoch)?.texts.blocks;
-        blocks.push((block, bytes.clone()));
-        // One huge record does not count, or it would push out its neighbours on the screen and they it.
-        let sizes = |blocks: &[(usize, Rc<Vec<u8>>)]| blocks.iter().map(|cached| cached.1.len()).collect::<Vec<_>>();
-        while sizes(blocks).iter().sum::<usize>() - sizes(blocks).into_iter().max().unwrap_or(0) > CACHED_BYTES {
-            blocks.remove(0);
+        if span.len() <= LARGE_BLOCK_BYTES {
+            keep(&mut self.state_at(epoch)?.texts.small, (block, bytes.clone()), |bytes| bytes.len(), CACHED_BYTES);
         }
         Ok(bytes)
     }
 }
 
+fn take<T>(cache: &mut Vec<(usize, T)>, block: usize) -> Option<T> {
+    Some(cache.remove(cache.iter().position(|cached| cached.0 == block)?).1)
+}
+
+fn keep<T>(cache: &mut Vec<(usize, T)>, newest: (usize, T), size: fn(&T) -> usize, room: usize) {
+    cache.push(newest);
+    while cache.len() > 1 && cache.iter().map(|cached| size(&cached.1)).sum::<usize>() > room {
+        cache.remove(0);
+    }
+}
+
 impl State {
+    fn parsed(&mut self, at: usize, bytes: Rc<Vec<u8>>) -> Result<Rc<ParsedBlock>, Failure> {
+        // Each joining of a record's lines adds to the arena.
+        let is_lean = |kept: &Rc<ParsedBlock>| kept.borrow_owner().arena.allocated_bytes() < 8 * bytes.len();
+        let parsed = match take(&mut self.texts.large, at).filter(is_lean) {
+            Some(kept) => kept,
+            None => self.parse(at, bytes)?,
+        };
+        let size = |parsed: &Rc<ParsedBlock>| parsed.borrow_owner().bytes.len();
+        if size(&parsed) as u64 > LARGE_BLOCK_BYTES {
+            keep(&mut self.texts.large, (at, parsed.clone()), size, CACHED_LARGE_BYTES);
+        }
+        Ok(parsed)
+    }
+
+    fn parse(&mut self, at: usize, bytes: Rc<Vec<u8>>) -> Result<Rc<ParsedBlock>, Failure> {
+        let (grammar, block) = (self.grammar()?, &self.index.blocks[at]);
+        let file = &self.index.files[block.file as usize];
+        let (grammar, sections) = (grammar.with(file.profile.clone().unwrap_or_default()), file.sections_of(block));
+        let source = Source { bytes, grammar, sections, arena: Bump::new(), memos: Memos::default() };
+        let parsed = ParsedBlock::new(source, |source| {
+            parse::read(&source.bytes, block.layout.ending, &source.grammar, &source.arena)
+        });
+        let is_same = parsed.with_dependent(|_, parsed| parsed.records.len()) == block.kinds.count();
+        is_same.then(|| Rc::new(parsed)).ok_or_else(changed)
+    }
+
     pub(super) fn grammar(&mut self) -> Result<Grammar, Failure> {
         let grammar = self.texts.grammar.take().map_or_else(|| Grammar::new(&self.settings.formats), Ok)?;
         Ok(self.texts.grammar.insert(grammar).clone())

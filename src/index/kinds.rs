@@ -13,15 +13,19 @@ use crate::query::names::Indexed;
 use crate::scan::{Clock, Kind, Packed, Traits};
 
 /// Later kinds keep their level, caller and rule, but share one pattern.
-pub const MAX_KINDS: usize = 250_000;
+const MAX_KINDS: usize = 250_000;
+/// So many of those later kinds keep their caller too.
+const MAX_LATER_CALLERS: usize = 50_000;
 /// Later kinds go without their subject, so that countless pods or paths leave room for patterns.
 const MAX_KINDS_WITH_SUBJECTS: usize = 50_000;
 const OVERFLOW_SHAPE: &str = "(messages past the limit on different patterns)";
+const OVERFLOW_CALLER: &str = "(past the limit)";
 
 #[derive(Default)]
 pub struct Kinds {
     pub rules: Rc<[Rule]>,
-    pub overflowed: bool,
+    overflowed: bool,
+    lost_callers: bool,
     kinds: Vec<Kind>,
     /// Apart from `kinds`, so that a pass over all records stays in the cache.
     facts: Vec<Facts>,
@@ -69,7 +73,12 @@ impl Kinds {
         if self.kinds.len() >= MAX_KINDS && !self.by_key.contains_key(&kind.key) {
             self.overflowed = true;
             let traits = Traits { stack: 0, ..kind.traits };
-            let key = mix(hash_bytes(0, kind.caller.as_bytes()), traits.key());
+            let key_of = |caller: &str| mix(hash_bytes(0, caller.as_bytes()), traits.key());
+            let is_new = !kind.caller.is_empty() && !self.by_key.contains_key(&key_of(&kind.caller));
+            if is_new && self.kinds.len() >= MAX_KINDS + MAX_LATER_CALLERS {
+                (kind.caller, self.lost_callers) = (OVERFLOW_CALLER.to_owned(), true);
+            }
+            let key = key_of(&kind.caller);
             kind = Kind { key, traits, subject: String::new(), shape: OVERFLOW_SHAPE.to_owned(), ..kind };
         }
         let next = self.kinds.len() as u32;
@@ -113,6 +122,21 @@ impl Kinds {
             *layouts.entry((traits.format, traits.envelopes.0, traits.quoted)).or_default() += i64::from(step) * weight;
         }
         (problems, is_all_timed)
+    }
+
+    /// What the user must know of the limits that were passed.
+    pub fn warning(&self) -> Option<String> {
+        let mut message = self.overflowed.then(|| format!(
+            "The log has more different messages than the limit of {},000. Later ones share one pattern, and are read and searched as usual.",
+            MAX_KINDS / 1000
+        ))?;
+        if self.lost_callers {
+            message += &format!(
+                " After {},000 more callers, the caller field is “{OVERFLOW_CALLER}”; search for those as text.",
+                MAX_LATER_CALLERS / 1000
+            );
+        }
+        Some(message)
     }
 
     pub fn get(&self, kind: u32) -> &Kind {

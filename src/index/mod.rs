@@ -13,7 +13,7 @@ use roaring::RoaringBitmap;
 
 pub use block::{Block, Entry};
 pub use file::File;
-pub use kinds::{Finder, Kinds, MAX_KINDS};
+pub use kinds::{Finder, Kinds};
 pub use order::{Order, bitmap_of};
 pub use origin::{labels, short_names};
 

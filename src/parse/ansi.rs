@@ -8,10 +8,15 @@ pub const ESCAPE: u8 = 0x1b;
 
 /// The visible text and its styled ranges.
 pub fn render(raw: &[u8]) -> (Vec<u8>, Vec<Mark>) {
-    let (mut visible, mut marks) = (Vec::with_capacity(raw.len()), Vec::new());
+    render_start(raw, usize::MAX)
+}
+
+/// The same, until there are `enough` visible bytes.
+pub fn render_start(raw: &[u8], enough: usize) -> (Vec<u8>, Vec<Mark>) {
+    let (mut visible, mut marks) = (Vec::with_capacity(raw.len().min(enough)), Vec::new());
     let mut pen = Pen::default();
     let mut rest = raw;
-    while !rest.is_empty() {
+    while !rest.is_empty() && visible.len() < enough {
         let (text, code) = rest.split_at(memchr::memchr(ESCAPE, rest).unwrap_or(rest.len()));
         let from = visible.len() as u32;
         visible.extend_from_slice(text);

@@ -195,7 +195,11 @@ impl<'a> Context<'a> {
         let found = self.coloured.iter().find_map(|(visible, raw)| Some((offset_in(visible, part)?, raw)));
         let Some((start, raw)) = found else { return Vec::new() };
         let place = |at: u32| (at as usize).saturating_sub(start).min(part.len()) as u32;
-        let marks = ansi::render(raw).1.into_iter().map(|m| Mark { from: place(m.from), to: place(m.to), ..m });
+        let marks = ansi::render_start(raw, start + part.len()).1.into_iter().map(|m| Mark {
+            from: place(m.from),
+            to: place(m.to),
+            ..m
+        });
         marks.filter(|mark| mark.from < mark.to).collect()
     }
 

@@ -13,8 +13,8 @@ use crate::query::names::Name;
 
 pub const MAX_FIELDS: usize = 2000;
 /// A field with more different values, or more text in them, has no list of values.
-const MAX_VALUES: usize = 20_000;
-const MAX_VALUE_BYTES: usize = 2 << 20;
+pub const MAX_VALUES: usize = 20_000;
+pub const MAX_VALUE_BYTES: usize = 2 << 20;
 
 /// Where the bins of a distribution meet: 1, 2 and 5 times each power of ten.
 pub static BIN_EDGES: LazyLock<Vec<f64>> = LazyLock::new(|| {

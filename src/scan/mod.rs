@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 use bumpalo::Bump;
 
-pub use census::{BIN_EDGES, Census, MAX_FIELDS, Numbers};
+pub use census::{BIN_EDGES, Census, MAX_FIELDS, MAX_VALUE_BYTES, MAX_VALUES, Numbers};
 pub use columns::{Column, Labels, Wanted};
 pub use indexer::MAX_RECORD_BYTES;
 pub use job::*;

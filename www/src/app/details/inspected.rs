@@ -8,6 +8,9 @@ use yew::prelude::*;
 use crate::app::hooks::{use_app, use_task};
 use crate::inspectors::Inspectors;
 
+/// The inspectors run on the page's thread, where more would hold up the keys.
+const INSPECTED_AT_ONCE: u32 = 2 << 20;
+
 #[derive(PartialEq, Properties)]
 pub struct InspectedProps {
     pub detail: Rc<Detail>,
@@ -17,11 +20,24 @@ pub struct InspectedProps {
 pub fn Inspected(InspectedProps { detail }: &InspectedProps) -> Html {
     let app = use_app();
     let message = use_state_eq(AttrValue::default);
-    use_task((detail.place, detail.lines.clone()), {
+    let wanted = use_state(|| None);
+    let waits = detail.bytes > INSPECTED_AT_ONCE && *wanted != Some(detail.place);
+    use_task((detail.place, detail.lines.clone(), waits), {
         let (app, place, message) = (app.clone(), detail.place, message.setter());
         // The text beside the inspectors reports a failure.
-        async move { message.set(app.link.call::<String>(Request::Message(place)).await.unwrap_or_default().into()) }
+        async move {
+            let text = if waits { None } else { app.link.call::<String>(Request::Message(place)).await.ok() };
+            message.set(text.unwrap_or_default().into());
+        }
     });
+    if waits {
+        let (place, size) = (detail.place, crate::app::format::bytes(detail.bytes.into()));
+        return html! {
+            <section class="inspector">
+                <header><button class="link" onclick={move |_| wanted.set(Some(place))}>{format!("Look for stacks and values in these {size}")}</button></header>
+            </section>
+        };
+    }
     html! {
         <Inspectors message={(*message).clone()} same_stack={detail.same_stack.clone()}
             on_filter={app.on(|app, query: String| app.add_filter(query))} />
