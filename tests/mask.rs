@@ -121,6 +121,8 @@ fn escapes_hide_no_secret() {
         r#"{"msg":"sent Bearer «abc123\/def\u002B456» twice"}"#,
         "GET /in?state=%7B%22password%22%3A%22«a%20b»%22%7D HTTP/1.1",
         "{&quot;password&quot;:&quot;«pick»&quot;}",
+        "Mar  9 14:05:07 elm app[7]: config:#012api-key: «a1b2c3»",
+        "Mar  9 14:05:07 elm app[7]: headers:#012#011Authorization: Token «0a1b2c3d»",
         r#"7,"{""password"":""«pick»"",""n"":1}",ok"#,
         r#"{"config":"db:\n  password: «correct horse battery»\n  token: |\n    «shelf»","n":1}"#,
     ]);

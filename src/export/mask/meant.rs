@@ -18,8 +18,9 @@ static CUE: LazyLock<Regex> =
     LazyLock::new(|| pattern("(?i)pass|pwd|secret|token|key|credential|auth|cookie|signature|bearer|(?-i:eyJ)"));
 /// From a cue on: the value, or more of it, is still to come.
 static OPEN: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:\w*\W*|eyJ[\w.-]*\n)$"));
-static ESCAPE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(?:\\+(?:u00|x)[0-7]|%(?:25)?[2-7])[[:xdigit:]]|&(?:quot|#34);|\\+[nt/"]|""?"#));
+static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r#"(?:\\+(?:u00|x)[0-7]|%(?:25)?[2-7])[[:xdigit:]]|&(?:quot|#34);|#01[12]|\\+[nt/"]|""?"#)
+});
 /// The rest of a token, where a wrap was too rare to be recognised.
 static REST: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^[> ]*([\w+/.-]{6,}=*)(?:$|[\s"',;&\\])"#));
 
@@ -114,8 +115,8 @@ impl Reading {
                     }
                     continue;
                 }
-                [b'n'] => b'\n',
-                [b't'] => b'\t',
+                [b'n'] | [b'#', .., b'2'] => b'\n',
+                [b't'] | [b'#', ..] => b'\t',
                 [b'&', ..] => b'"',
                 [.., high, low] => [high, low]
                     .iter()
