@@ -26,7 +26,8 @@ fn each_sample_is_read_by_its_own_format_alone() {
         for sample in format.samples {
             let (name, level, message, envelopes, has_time) = read_last(sample.line);
             assert_eq!((name, level, &*message, envelopes), (format.name, sample.level, sample.message, vec![]));
-            let writes_time = ["05:07", "1709993107", "709993107123e"].iter().any(|time| sample.line.contains(time));
+            let writes_time =
+                ["05:07", "140507", "1709993107", "709993107123e"].iter().any(|time| sample.line.contains(time));
             assert_eq!(has_time, writes_time, "{}", sample.line);
         }
     }
@@ -172,6 +173,15 @@ fn keys_are_fields_as_written() {
 }
 
 #[test]
+fn ids_of_64_bits_keep_their_digits_in_queries_tables_and_rows() {
+    let ids = ["9007199254740993", "9007199254740992"];
+    let log = Log::of(ids.map(|id| format!("{{\"msg\":\"a\",\"id\":{id}}}\n")).concat());
+    assert_eq!(log.lines("id=9007199254740993"), [1]);
+    assert!(ids.iter().all(|id| log.stats("| stats count by id").contains(&format!("{id} 1"))));
+    assert_eq!(log.rows().rows[0].message.text, "a  id=9007199254740993");
+}
+
+#[test]
 fn json_nests_to_a_limit_and_survives_damage() {
     let deep = format!("{{\"msg\":\"deep\",\"a\":{}1{}}}", "{\"a\":".repeat(100_000), "}".repeat(100_000));
     let record = Log::of(deep).records("").remove(0);
@@ -223,6 +233,25 @@ fn only_formats_that_define_escapes_are_unescaped() {
     let log =
         Log::of("2024-03-09 14:05:07 INFO C:\\new\\table\n{\"msg\":\"C:\\\\new\\ttable\"}\nlevel=info msg=C:\\new\n");
     assert_eq!(log.outline(), "1 info C:\\new\\table\n2 none C:\\new\ttable\n3 info C:\\new\n");
+}
+
+#[test]
+fn syslog_escapes_are_decoded_only_in_syslog() {
+    let text = "jam in bin #7#012#011at shop.Bins.find(Bins.java:12)#015#012";
+    for header in
+        ["Mar  9 14:05:07 elm app[7]:", "2024-03-09T14:05:07.123456+00:00 elm app[7]:", "<14>1 - elm app - - -"]
+    {
+        let log = Log::of(format!("{header} {text}\n"));
+        assert_eq!(log.records("")[0].message, "jam in bin #7\n\tat shop.Bins.find(Bins.java:12)");
+        assert_eq!([log.count("#012"), log.count("/^\\tat shop/"), log.count("stack_id:*")], [1; 3], "{header}");
+    }
+    for header in ["Mar 09 14:05:07 elm app[7]:", "Mar 19 14:05:07.123456 elm app[7]:", "2024-03-09T14:05:07Z stdout F"]
+    {
+        assert_eq!(Log::of(format!("{header} {text}\n")).records("")[0].message, text);
+    }
+    let lines =
+        "Mar  9 14:05:07 elm app[7]: ERROR #033[31mjam#033[0m\nMar  9 14:05:07 elm app[7]: #011at a.B.c(B.java:1)\n";
+    assert_eq!(Log::of(lines).outline(), "1-2 error jam⏎\tat a.B.c(B.java:1)\n");
 }
 
 #[test]
@@ -283,6 +312,19 @@ fn a_users_format_comes_first_and_works_inside_envelopes() {
     log.ask::<()>(Request::Configure(Settings { formats: vec![layout(MINE)], ..Settings::default() }));
     assert_eq!(log.outline(), "1-2 warn bin low⏎  more\n3 warn bin low\n");
     assert_eq!(log.lines("format=custom shelf=north shelf:* time=2024-03-09T14:05:07Z"), [1, 3]);
+}
+
+#[test]
+fn a_users_format_goes_by_its_name_and_as_custom() {
+    let log = Log::of("~a jam\n~a jam\n^b jam\n=c jam\nplain jam\n");
+    let formats = [("pottery", "~"), ("kiln", r"\^"), ("", "=")]
+        .map(|(name, regex)| CustomFormat { name: name.into(), regex: regex.into() });
+    let rule = r#"{"id": "hot", "severity": "problem", "title": "Hot", "when": "format=custom -format=kiln"}"#;
+    let rules = vec![serde_json::from_str(rule).unwrap()];
+    log.ask::<()>(Request::Configure(Settings { formats: formats.into(), rules, ..Settings::default() }));
+    let queries = ["format=pottery", "format=kiln", "format=custom", "finding=hot"];
+    assert_eq!(queries.map(|query| log.lines(query)), [&[1, 2][..], &[3], &[1, 2, 3, 4], &[1, 2, 4]]);
+    assert_eq!(log.status().reading, "pottery");
 }
 
 #[test]

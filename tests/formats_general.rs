@@ -25,6 +25,9 @@ const LAYOUTS: &str = "\
 [2024-03-09 14:05:07,123] INFO Ready (depot.Shelf) => 2024-03-09T14:05:07.123 info Ready (depot.Shelf)
 [2024-03-09 14:05:07 +0000] [77] [CRITICAL] WORKER TIMEOUT => 2024-03-09T14:05:07.000 fatal WORKER TIMEOUT
 [2024-03-09 14:05:07,123: WARNING/MainProcess] bin low => 2024-03-09T14:05:07.123 warn bin low
+[W 2024-03-09 14:05:07.123 ServerApp] bin low => 2024-03-09T14:05:07.123 warn bin low
+[2024/03/09 14:05:08.500] [shelf] 2024/03/09 14:05:07 [WARN] low => 2024-03-09T14:05:07.000 warn low
+[shelf] 2024/03/09 14:05:07 [p=info]: ready => 2024-03-09T14:05:07.000 info ready
 [2024-03-09 14:05:07] production.ERROR: jam => 2024-03-09T14:05:07.000 error jam
 [2024-03-09T14:05:07,123][WARN ][o.e.Shelf] bin low => 2024-03-09T14:05:07.123 warn [o.e.Shelf] bin low
 [2024-03-09T14:05:07.123+0000] {bins.py:12} INFO - ready => 2024-03-09T14:05:07.123 info ready

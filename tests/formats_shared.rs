@@ -34,7 +34,9 @@ const FILES: &[(&str, u32, [u32; 6])] = &[
     ("kubernetes/ocp418-kube-apiserver-termination.log", 2043, [0, 0, 966, 639, 9, 0]),
     ("kubernetes/ocp418-kube-apiserver.log", 2135, [0, 0, 1848, 169, 63, 0]),
     ("kubernetes/ocp418-kube-controller-manager.log", 5559, [0, 0, 5407, 142, 1, 0]),
+    ("kubernetes/ocp418-kubelet-journal-master.log.gz", 26167, [0, 0, 11886, 1214, 2042, 0]),
     ("kubernetes/ocp418-kubelet-journal-worker.log", 5072, [0, 0, 2955, 618, 1237, 0]),
+    ("kubernetes/ocp418-must-gather.tar.gz", 38680, [0, 0, 3636, 1110, 145, 5]),
     ("kubernetes/ocp418-ovnkube-cluster-manager-traces.log", 690, [0, 0, 411, 175, 43, 0]),
     ("kubernetes/ocp48-crio-journal.log", 7461, [213, 0, 7133, 93, 7, 0]),
     ("kubernetes/ocp48-csi-provisioner-goroutine-dump.log", 5909, [0, 0, 31, 1, 1, 1]),
@@ -56,7 +58,8 @@ fn every_record_with_a_level_has_it_and_a_time() {
             let log = Log::shared(path)?;
             let summary = log.summary();
             let counts: Vec<u32> = summary.levels.into_values().skip(1).collect();
-            let found = (summary.files[0].lines, &counts[..], log.count("level:* -time:*"));
+            let found =
+                (summary.files.iter().map(|file| file.lines).sum::<u32>(), &counts[..], log.count("level:* -time:*"));
             (found != (lines, &levels, 0)).then(|| format!("{path}: {found:?}"))
         })
         .collect();
@@ -69,7 +72,16 @@ fn build_logs() {
     type Counts = &'static [(&'static str, u32)];
     let files: [(&str, u32, Counts); 5] = [
         ("kubernetes/e2e-ginkgo-4-failures.log", 1879, &[("level=info time:*", 1049), ("level=error time:*", 4)]),
-        ("apps/evergreen-task-ansi.log", 2286, &[("/\\+0000 I / level=info", 397), ("-time:*", 0)]),
+        (
+            "apps/evergreen-task-ansi.log",
+            2286,
+            &[
+                ("/\\+0000 I / level=info", 397),
+                ("[p=info] level=none", 0),
+                ("format=chromium level=error", 2),
+                ("-time:*", 0),
+            ],
+        ),
         ("apps/github-actions-node.txt", 937, &[("level=warn", 96), ("format=github level=error", 14)]),
         ("kubernetes/github-actions-crossplane-provider.txt", 3118, &[("format=github level>=warn", 2)]),
         ("kubernetes/prow-kubevirt-build-log.txt", 2826, &[("level=debug", 23), ("/^INFO: / level=info", 449)]),

@@ -116,6 +116,13 @@ fn callers_past_the_limit_are_counted_together_and_found_as_text() {
 }
 
 #[test]
+fn subjects_past_the_limit_are_counted_and_warned_of() {
+    let log = Log::of(String::from_iter((0..50_010).map(|n| format!("{HEADER}dial tcp: lookup b{n}: no such host\n"))));
+    assert_eq!(log.findings()[0].count, 50_010);
+    assert!(log.summary().warnings[0].message.contains("messages and subjects than the limit of 50,000"));
+}
+
+#[test]
 fn the_row_of_a_huge_record_follows_the_view() {
     let log = Log::of(format!("{HEADER}small\n{HEADER}k=1 text={} last=2\n", "x".repeat(3 << 20)));
     let row = |query: &str, columns: &[&str]| {

@@ -170,7 +170,7 @@ impl State {
     }
 
     fn replace_index(&mut self, files: Vec<File>) {
-        self.index = Index::new(files, Kinds::new(active_rules(&self.settings).into()));
+        self.index = Index::new(files, Kinds::new(active_rules(&self.settings).into(), self.settings.formats.clone()));
         self.epoch += 1;
         self.next_announcement = 0.0;
         // Or a status before the first job ends would tell of a finished, empty log.

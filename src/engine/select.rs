@@ -162,9 +162,9 @@ impl Leaf {
             (Matcher::Field { test, .. }, Some(Indexed::File)) => {
                 of_files(index, |file| test.passes(file.member.name.as_bytes(), &mut buffer)) & &open
             }
-            (Matcher::Field { test, .. }, Some(field)) => of_kinds(index, &open, |kind| {
-                kinds.value(kind, field).is_some_and(|value| test.passes(value.as_bytes(), &mut buffer))
-            }),
+            (Matcher::Field { test, .. }, Some(field)) => {
+                of_kinds(index, &open, |kind| kinds.passes(kind, field, |value| test.passes(value, &mut buffer)))
+            }
             (Matcher::Field { name, test, .. }, None) => {
                 open &= of_files(index, |file| file.field(name).is_some());
                 of_files(index, |file| file.field(name).is_some_and(|value| test.passes(value.as_bytes(), &mut buffer)))

@@ -54,7 +54,7 @@ impl State {
         let included: Vec<&File> = self.index.files.iter().filter(|file| file.included).collect();
         let span = Index::time_span(included.iter().flat_map(|file| self.index.blocks_of(file)));
         let largest = included.iter().max_by_key(|file| file.records);
-        let describe = |describe: fn(&File) -> String| {
+        let describe = |describe: &dyn Fn(&File) -> String| {
             let text = largest.map(|file| describe(file)).unwrap_or_default();
             let differs = included.iter().take(100).any(|file| describe(file) != text);
             if differs { format!("{text} (other files differ)").trim_start().to_owned() } else { text }
@@ -74,8 +74,8 @@ impl State {
             analysing: self.analysing.clone(),
             first: span.map(|span| span.0),
             last: span.map(|span| span.1),
-            reading: describe(File::describe_reading),
-            clock: describe(File::describe_clock),
+            reading: describe(&|file| file.describe_reading(&self.index.kinds.custom_formats)),
+            clock: describe(&File::describe_clock),
             warnings: self.all_warnings(),
             view: self.view.status.clone(),
         }
@@ -115,7 +115,7 @@ impl State {
                 problems: self.index.blocks_of(file).map(|block| block.problems).sum(),
                 first: span.map(|span| span.0),
                 last: span.map(|span| span.1),
-                reading: file.describe_reading(),
+                reading: file.describe_reading(&self.index.kinds.custom_formats),
                 clock: file.describe_clock(),
                 clock_override: file.calendar.wishes(),
                 query: query::equals("file", &file.member.name),

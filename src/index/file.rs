@@ -6,9 +6,9 @@ use roaring::RoaringBitmap;
 
 use super::calendar::Calendar;
 use super::{Block, origin};
-use crate::api::{BlobId, ClockOverride, Content, Warning, WarningKind};
+use crate::api::{BlobId, ClockOverride, Content, CustomFormat, Warning, WarningKind};
 use crate::parse::Profile;
-use crate::parse::format::{FORMATS, Section};
+use crate::parse::format::{Format, Section};
 use crate::query::names::Name;
 use crate::scan::Member;
 
@@ -128,15 +128,15 @@ impl File {
     }
 
     /// Such as `klog inside CRI, wraps at 167 columns joined`.
-    pub fn describe_reading(&self) -> String {
+    pub fn describe_reading(&self, custom_formats: &[CustomFormat]) -> String {
         let weight = |(layout, count): &(&(u8, u32, bool), &i64)| if layout.0 == 0 { **count } else { **count * 20 };
         let Some((&(format, envelopes, quoted), _)) = self.layouts.iter().max_by_key(weight) else {
             return String::new();
         };
         let envelopes = crate::parse::envelope::EnvelopeSet(envelopes).names();
-        let layers: Vec<&str> = [FORMATS[usize::from(format)].name]
+        let layers: Vec<&str> = [Format::name_among(format, custom_formats)]
             .into_iter()
-            .chain(envelopes)
+            .chain(envelopes.map(|name| -> &str { name }))
             .chain(quoted.then_some("“>” quoting"))
             .collect();
         let wrap = self.profile.as_ref().and_then(|profile| profile.wrap.as_ref());

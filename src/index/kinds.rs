@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::file::Layouts;
-use crate::api::{Level, Rule, Severity};
+use crate::api::{CustomFormat, Level, Rule, Severity};
 use crate::classify::patterns::{self, Specimen};
 use crate::hash::{HashedMap, hash_bytes, mix};
-use crate::parse::format::FORMATS;
+use crate::parse::format::Format;
 use crate::query::names::Indexed;
 use crate::scan::{Clock, Kind, Packed, Traits};
 
@@ -24,7 +24,9 @@ const OVERFLOW_CALLER: &str = "(past the limit)";
 #[derive(Default)]
 pub struct Kinds {
     pub rules: Rc<[Rule]>,
+    pub custom_formats: Vec<CustomFormat>,
     overflowed: bool,
+    lost_subjects: bool,
     lost_callers: bool,
     kinds: Vec<Kind>,
     /// Apart from `kinds`, so that a pass over all records stays in the cache.
@@ -58,8 +60,8 @@ pub enum Finder {
 }
 
 impl Kinds {
-    pub fn new(rules: Rc<[Rule]>) -> Self {
-        Self { rules, ..Self::default() }
+    pub fn new(rules: Rc<[Rule]>, custom_formats: Vec<CustomFormat>) -> Self {
+        Self { rules, custom_formats, ..Self::default() }
     }
 
     pub(super) fn add(&mut self, mut kind: Kind) -> u32 {
@@ -67,6 +69,7 @@ impl Kinds {
             && !kind.subject.is_empty()
             && !self.by_key.contains_key(&kind.key)
         {
+            self.lost_subjects = true;
             let site = hash_bytes(hash_bytes(0, kind.shape.as_bytes()), kind.caller.as_bytes());
             kind = Kind { key: mix(site, kind.traits.key()), subject: String::new(), ..kind };
         }
@@ -126,17 +129,26 @@ impl Kinds {
 
     /// What the user must know of the limits that were passed.
     pub fn warning(&self) -> Option<String> {
-        let mut message = self.overflowed.then(|| format!(
-            "The log has more different messages than the limit of {},000. Later ones share one pattern, and are read and searched as usual.",
-            MAX_KINDS / 1000
-        ))?;
+        let mut message = String::new();
+        if self.lost_subjects {
+            message += &format!(
+                "The log has more different messages and subjects than the limit of {},000. Findings count all records, but their titles leave out later subjects. ",
+                MAX_KINDS_WITH_SUBJECTS / 1000
+            );
+        }
+        if self.overflowed {
+            message += &format!(
+                "The log has more different messages than the limit of {},000. Later ones share one pattern, and are read and searched as usual.",
+                MAX_KINDS / 1000
+            );
+        }
         if self.lost_callers {
             message += &format!(
                 " After {},000 more callers, the caller field is “{OVERFLOW_CALLER}”; search for those as text.",
                 MAX_LATER_CALLERS / 1000
             );
         }
-        Some(message)
+        (!message.is_empty()).then(|| message.trim_end().to_owned())
     }
 
     pub fn get(&self, kind: u32) -> &Kind {
@@ -206,12 +218,18 @@ impl Kinds {
         }
     }
 
+    /// Whether a field of the kind passes `test`. A format of the user's passes as `custom` too.
+    pub fn passes(&self, kind: u32, field: Indexed, mut test: impl FnMut(&[u8]) -> bool) -> bool {
+        self.value(kind, field).is_some_and(|value| test(value.as_bytes()))
+            || (field == Indexed::Format && test(Format::of(self.get(kind).traits.format).name.as_bytes()))
+    }
+
     /// The value of a field that all records of a kind share.
     pub fn value(&self, kind: u32, field: Indexed) -> Option<String> {
         let Kind { traits, caller, .. } = self.get(kind);
         match field {
             Indexed::Level => Some(traits.level.name().to_owned()),
-            Indexed::Format => Some(FORMATS[usize::from(traits.format)].name.to_owned()),
+            Indexed::Format => Some(Format::name_among(traits.format, &self.custom_formats).to_owned()),
             Indexed::Caller => Some(caller.clone()).filter(|caller| !caller.is_empty()),
             Indexed::Pattern => Some(self.pattern(kind).0.clone()),
             Indexed::Finding => self.finder(kind).map(|finder| self.finding_id(finder)),

@@ -20,9 +20,9 @@ impl<'a> Members<'a> {
         Self { cursor: Cursor(text.strip_prefix(b"{").unwrap_or_default()), is_closed: false }
     }
 
-    /// Whether the members that were read make up all of the text.
+    /// Whether the members that were read make up all of the text, which may be one line of an array.
     pub fn was_whole(&self) -> bool {
-        self.is_closed && self.cursor.0.trim_ascii().is_empty()
+        self.is_closed && matches!(self.cursor.0.trim_ascii(), b"" | b",")
     }
 }
 

@@ -117,8 +117,12 @@ impl<'a> Layers<'a> {
     }
 
     /// For a line that no format reads.
-    pub fn plain_header(&self) -> Header<'a> {
-        Header { stamp: self.stamp, level: self.level, message: self.content, ..Header::default() }
+    pub fn plain_header(&self, context: &Context<'a>) -> Header<'a> {
+        let mut header = Header { stamp: self.stamp, level: self.level, message: self.content, ..Header::default() };
+        if context.fidelity != Fidelity::Verbatim {
+            header.split_lines(context);
+        }
+        header
     }
 
     #[inline(always)]

@@ -143,6 +143,8 @@ fn level_word(mut cursor: Cursor) -> Option<(Level, Emphasis, Cursor)> {
     if closer != 0 {
         cursor.take(1);
         cursor.spaces();
+        // The priority of Go's grip logger.
+        cursor.skip(b"p=");
         let word = cursor.any(|byte| byte.is_ascii_alphabetic());
         cursor.spaces();
         // Not a Markdown link.

@@ -7,6 +7,7 @@ use regex::bytes::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::envelope::{self, EnvelopeSet};
+use super::format::MOST_CUSTOM;
 use super::wrap::{self, Wrap};
 use super::{Context, extract};
 use crate::api::{CustomFormat, Failure};
@@ -30,17 +31,23 @@ pub struct Profile {
 pub struct Grammar {
     pub profile: Profile,
     pub custom_formats: Rc<[Regex]>,
+    /// The same, as the user wrote them.
+    pub custom_sources: Rc<[CustomFormat]>,
 }
 
 impl Grammar {
     pub fn new(formats: &[CustomFormat]) -> Result<Self, Failure> {
+        if formats.len() > MOST_CUSTOM {
+            return Err(Failure::invalid(format!("There can be at most {MOST_CUSTOM} formats of your own.")));
+        }
         let compile = |format: &CustomFormat| {
             let invalid = |message| Failure::invalid(format!("Format “{}”: {message}", format.name));
             // Alone first, so that a message points into the regex as it was written.
             let anchored = |_| compile_regex(&format!(r"\A(?:{})", format.regex), false);
             compile_regex(&format.regex, false).and_then(anchored).map_err(invalid)
         };
-        Ok(Self { profile: Profile::default(), custom_formats: formats.iter().map(compile).collect::<Result<_, _>>()? })
+        let custom_formats = formats.iter().map(compile).collect::<Result<_, _>>()?;
+        Ok(Self { profile: Profile::default(), custom_formats, custom_sources: formats.into() })
     }
 
     /// The grammar for a file that starts with `head`.
@@ -61,7 +68,7 @@ impl Grammar {
     }
 
     pub fn with(&self, profile: Profile) -> Self {
-        Self { profile, custom_formats: self.custom_formats.clone() }
+        Self { profile, custom_formats: self.custom_formats.clone(), custom_sources: self.custom_sources.clone() }
     }
 }
 

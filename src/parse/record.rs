@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::context::offset_in;
 use super::envelope::EnvelopeSet;
-use super::format::{FORMATS, Header};
+use super::format::{Format, Header};
 use super::layers::Layers;
 use super::lines::Extent;
 use super::{Context, Fidelity, Field, pairs, payload};
@@ -24,7 +24,7 @@ pub struct Parsed<'a> {
 
 pub struct Record<'a> {
     pub header: Header<'a>,
-    /// Its row in the table of formats.
+    /// Its row in the table of formats, or past those rows one of the user's.
     pub format: u8,
     pub envelopes: EnvelopeSet,
     /// Whether it stands behind `>`.
@@ -75,7 +75,7 @@ impl<'a> Record<'a> {
     }
 
     pub fn format_name(&self) -> &'static str {
-        FORMATS[usize::from(self.format)].name
+        Format::of(self.format).name
     }
 
     pub fn is_one_piece(&self) -> bool {
@@ -194,7 +194,7 @@ impl<'a> Parsed<'a> {
     pub fn row_text(&self, record: &Record<'a>, enough: usize) -> Cow<'a, [u8]> {
         let mut text = Cow::Borrowed(self.first_line(record));
         let (mut fields, mut of_envelopes) = (Vec::new(), 0);
-        if FORMATS[usize::from(record.format)].keyed {
+        if Format::of(record.format).keyed {
             self.context.collect(&mut fields, |context| {
                 let layers = record.layers(context);
                 (of_envelopes, context.is_for_row) = (context.fields().len(), true);

@@ -3,7 +3,7 @@
 use super::names::{Indexed, Name};
 use super::{Comparison, Term, Test, TextFinder};
 use crate::api::{Level, Micros};
-use crate::parse::format::Section;
+use crate::parse::format::{Format, Section};
 use crate::parse::stamp::{self, DAY, MINUTE, SECOND};
 use crate::parse::value::parse_quantity;
 use crate::parse::{Field, Parsed, Record, level};
@@ -71,7 +71,13 @@ impl Matcher {
             Self::Text(finder) => candidate.holds(finder),
             Self::Problem => false,
             Self::Field { name, test, or_text } => match candidate.value(name) {
-                Some(value) => test.passes(value, &mut candidate.buffer),
+                Some(value) => {
+                    let row =
+                        candidate.record.filter(|_| name.indexed() == Some(Indexed::Format)).map(Record::format_name);
+                    std::iter::once(value)
+                        .chain(row.map(str::as_bytes))
+                        .any(|value| test.passes(value, &mut candidate.buffer))
+                }
                 None => or_text.as_ref().is_some_and(|finder| candidate.holds(finder)),
             },
         }
@@ -196,7 +202,9 @@ impl<'p, 'a> Candidate<'p, 'a> {
         match name.indexed() {
             None => name.find_in(self.fields()),
             Some(Indexed::Level) => Some(record.header.level.name().as_bytes()),
-            Some(Indexed::Format) => Some(record.format_name().as_bytes()),
+            Some(Indexed::Format) => {
+                Some(Format::name_among(record.format, &self.parsed.grammar().custom_sources).as_bytes())
+            }
             Some(Indexed::Caller) => Some(record.header.caller).filter(|caller| !caller.is_empty()),
             Some(_) => None,
         }

@@ -83,7 +83,8 @@ impl KindTable {
         let mut block = Block { parsed, candidate: Candidate::new(parsed, &[]), rules, first_line, sightings };
         self.kind_column.clear();
         for (at, record) in records.iter().enumerate() {
-            let is_one_line = record.is_one_piece() && record.header.detail.is_empty();
+            let is_one_line =
+                record.is_one_piece() && record.header.detail.is_empty() && !record.header.is_troubled_request;
             let kind = match self.known.get(&self.hashes[at].plain_key) {
                 Some(known) if is_one_line && known.stretch == self.stretch && block.rules.is_shut(known.gate) => {
                     known.kind

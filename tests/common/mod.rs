@@ -88,6 +88,20 @@ impl Log {
         self.ask(Request::Findings(Scope::Query(String::new())))
     }
 
+    /// The rows of a table, parted by commas, and their cells by spaces.
+    #[track_caller]
+    pub fn stats(&self, query: &str) -> String {
+        let cells = |row: TableRow| {
+            let measures = row
+                .measures
+                .iter()
+                .map(|measure| measure.map_or("-".into(), |it| format!("{}", (it * 1e9).round() / 1e9)));
+            row.keys.into_iter().chain(measures).collect::<Vec<_>>().join(" ")
+        };
+        let table: Table = self.ask(Request::Stats { query: query.to_owned() });
+        table.rows.into_iter().map(cells).collect::<Vec<_>>().join(", ")
+    }
+
     pub fn patterns(&self) -> Vec<Pattern> {
         self.ask::<Patterns>(Request::Patterns { scope: Scope::Query(String::new()), rarest_first: false, limit: None })
             .patterns

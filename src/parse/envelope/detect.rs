@@ -1,7 +1,7 @@
 //! Decides which of the prefixes that look like any text a file really has.
 
 use super::{ENVELOPES, EnvelopeSet, stern};
-use crate::parse::format::{Claim, FORMATS};
+use crate::parse::format::{Claim, Format};
 use crate::parse::layers::Layers;
 use crate::parse::lines::Lines;
 use crate::parse::{Context, Ending};
@@ -30,7 +30,7 @@ pub fn detect<'a>(head: &'a [u8], context: &mut Context<'a>) -> EnvelopeSet {
                 || (inside.is_enveloped() && !opened.content.starts_with(b" "))
                 || inside.header(context).is_some_and(|(format, header)| match own_format {
                     Some(own_format) => {
-                        header.stamp.is_some() && (format != own_format || FORMATS[usize::from(format)].name != "golog")
+                        header.stamp.is_some() && (format != own_format || Format::of(format).name != "golog")
                     }
                     None => header.claim != Claim::Weak,
                 });

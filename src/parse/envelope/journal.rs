@@ -1,6 +1,6 @@
 //! journalctl's text forms, which syslog files share: `STAMP [HOST ]IDENT[[PID]]: MESSAGE`.
 
-use super::{BASE, Envelope, Opened};
+use super::{BASE, Envelope, Opened, syslog};
 use crate::hash::hash_bytes;
 use crate::parse::cursor::Cursor;
 use crate::parse::stamp::{self, Stamp};
@@ -33,7 +33,15 @@ fn open<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Opened<'a>> {
         _ if line.get(8) == Some(&b'-') => (Some(with_weekday(&mut cursor)?), true),
         _ => (Some(stamp::month_day_time(&mut cursor)?), true),
     };
-    after_stamp(cursor, stamp, is_distinctive, context)
+    let written = &line[..line.len() - cursor.0.len()];
+    let opened = after_stamp(cursor, stamp, is_distinctive, context)?;
+    Some(if is_syslog_stamp(written) { syslog::unescaped(opened, context) } else { opened })
+}
+
+/// The two that syslog files have: `Mar  9 14:05:07`, which journalctl pads with a zero, and RFC 3339 with microseconds.
+#[inline(always)]
+fn is_syslog_stamp(stamp: &[u8]) -> bool {
+    (stamp.len() == 15 && stamp[0] != b'[' && stamp[4] != b'0') || (stamp.len() == 32 && stamp[10] == b'T')
 }
 
 #[inline(always)]

@@ -28,10 +28,40 @@ fn open<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Opened<'a>> {
         let unnamed = Opened { content: cursor.0.trim_ascii_start(), stamp: Some(stamp), ..Opened::default() };
         Some(journal::after_stamp(cursor, Some(stamp), true, context).unwrap_or(unnamed))
     });
+    let opened = opened.map(|opened| unescaped(opened, context));
     // The kernel and systemd's services put only the priority before their text.
     let content = &line[digits.len() + 2..];
     let bare = (priority < 8 || content.starts_with(b"[")).then_some(Opened { content, ..Opened::default() });
     Some(Opened { level, ..opened.or(bare)? })
+}
+
+/// rsyslog writes a control character as `#` and three octal digits.
+#[inline(always)]
+pub(super) fn unescaped<'a>(opened: Opened<'a>, context: &mut Context<'a>) -> Opened<'a> {
+    let decoded = memchr::memchr(b'#', opened.content).and_then(|_| decode_controls(opened.content, context));
+    decoded.map_or(opened, |content| Opened { content, indents_later_lines: false, ..opened })
+}
+
+/// Only tabs, line ends and the start of colour codes: any other `#001` is more likely a number.
+#[inline(never)]
+fn decode_controls<'a>(text: &'a [u8], context: &mut Context<'a>) -> Option<&'a [u8]> {
+    let (mut parts, mut from) = (Vec::new(), 0);
+    for at in memchr::memchr_iter(b'#', text) {
+        let control: &[u8] = match text[at + 1..] {
+            [b'0', b'1', b'1', ..] => b"\t",
+            [b'0', b'1', b'2', ..] => b"\n",
+            [b'0', b'1', b'5', ..] => b"\r",
+            [b'0', b'3', b'3', b'[', ..] => b"\x1b",
+            _ => continue,
+        };
+        parts.extend([&text[from..at], control]);
+        from = at + 4;
+    }
+    (from > 0).then(|| {
+        parts.push(&text[from..]);
+        let decoded = context.join(&parts);
+        context.without_colour(decoded).trim_ascii_end()
+    })
 }
 
 fn rfc_5424<'a>(mut cursor: Cursor<'a>, context: &mut Context<'a>) -> Option<Opened<'a>> {

@@ -52,12 +52,14 @@ fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
         payload::request_line(request, context);
         context.common("status", status);
         context.present("bytes", bytes);
-        later_columns(cursor, context);
     }
-    Some(Header { stamp: Some(stamp), level: level::from_status(status), message, ..Header::default() })
+    let is_troubled_request = later_columns(cursor, context).is_some_and(|seconds| !seconds.starts_with(b"0."));
+    let level = level::from_status(status);
+    Some(Header { stamp: Some(stamp), level, message, is_troubled_request, ..Header::default() })
 }
 
-fn later_columns<'a>(mut cursor: Cursor<'a>, context: &mut Context<'a>) -> Option<()> {
+/// Gives the request's duration in seconds.
+fn later_columns<'a>(mut cursor: Cursor<'a>, context: &mut Context<'a>) -> Option<&'a [u8]> {
     for name in ["referrer", "agent"] {
         context.present(name, cursor.spaces().and_then(|()| cursor.quoted())?);
     }
@@ -67,7 +69,14 @@ fn later_columns<'a>(mut cursor: Cursor<'a>, context: &mut Context<'a>) -> Optio
         let amount = column.strip_prefix(b"rt=").or(column.strip_prefix(b"request_time=")).unwrap_or(column);
         (matches!(amount, [.., b'.', _, _, _]) && parse_number(amount).is_some()).then_some(amount)
     })?;
-    context.common("latency", context.derive(&[seconds, b"s"]));
+    if context.wants_fields() {
+        context.common("latency", context.derive(&[seconds, b"s"]));
+        ingress_columns(columns, context);
+    }
+    Some(seconds)
+}
+
+fn ingress_columns<'a>(mut columns: impl Iterator<Item = &'a [u8]>, context: &mut Context<'a>) -> Option<()> {
     context.common("backend", columns.next()?.strip_prefix(b"[")?.strip_suffix(b"]")?);
     let upstream = columns.find(|column| !column.starts_with(b"[") || !column.ends_with(b"]"))?;
     context.present("upstream", upstream.strip_suffix(b",").unwrap_or(upstream));

@@ -3,11 +3,13 @@
 use super::{Claim, Format, Header, TEXT};
 use crate::parse::{Context, Fidelity, level, spelling};
 
-pub const CUSTOM: Format = Format { name: "custom", read, free_lines: true, ..TEXT };
+pub const CUSTOM: Format = Format { name: "custom", free_lines: true, ..TEXT };
 
-fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
-    let mut formats = context.grammar.custom_formats.iter();
-    let (regex, groups) = formats.find_map(|regex| Some((regex, regex.captures(line)?)))?;
+/// The first of the user's formats that matches, with the header that it reads.
+#[inline(never)]
+pub fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<(usize, Header<'a>)> {
+    let mut formats = context.grammar.custom_formats.iter().enumerate().filter(|_| !line.is_empty());
+    let (at, regex, groups) = formats.find_map(|(at, regex)| Some((at, regex, regex.captures(line)?)))?;
     let rest = line[groups.get(0)?.end()..].trim_ascii_start();
     let message = if rest.is_empty() { line } else { rest };
     let mut header = Header { message, claim: Claim::Repeatable, ..Header::default() };
@@ -25,5 +27,5 @@ fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
             }
         }
     }
-    Some(header)
+    Some((at, header))
 }

@@ -50,5 +50,6 @@ fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
         let named = names.into_iter().zip(cursor.columns()).filter(|(name, _)| !name.is_empty());
         named.for_each(|(name, value)| context.present(name, value));
     }
-    Some(Header { stamp: Some(stamp), level: level::from_status(status), message, ..Header::default() })
+    let (level, is_troubled_request) = (level::from_status(status), milliseconds.len() > 3);
+    Some(Header { stamp: Some(stamp), level, message, is_troubled_request, ..Header::default() })
 }

@@ -38,6 +38,15 @@ pub const LEVEL_ONLY: Format = Format {
 };
 
 fn with_stamp<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
+    // Tornado and Jupyter: `[W 2024-03-09 14:05:07.123 ServerApp] text`.
+    if let [b'[', letter, b' ', inside @ ..] = line
+        && let Some(level) = level::from_letter(*letter)
+    {
+        let prelude = Prelude::of(inside, false).filter(|prelude| prelude.stamp.is_some())?;
+        let mut rest = Cursor(prelude.rest);
+        let name = rest.until(b']')?;
+        return Some(header(Prelude { level, name, rest: rest.0.trim_ascii_start(), ..prelude }, context));
+    }
     // Ruby starts with the level's letter.
     let line = if let [b'A'..=b'Z', b',', b' ', b'[', ..] = line { &line[3..] } else { line };
     let prelude = Prelude::of(line, false).filter(|prelude| prelude.stamp.is_some())?;

@@ -33,7 +33,7 @@ fn read<'a>(line: &'a [u8], _: &mut Context<'a>) -> Option<Header<'a>> {
     (cursor.skip(b" ") || cursor.0.is_empty()).then_some(())?;
     // HashiCorp's programs and others write a level of their own next, which the general reader finds.
     let next = Cursor(cursor.0.strip_prefix(b"[").unwrap_or(cursor.0)).any(|byte| byte.is_ascii_uppercase());
-    (level != Level::None || level::from_word(next).is_none()).then_some(())?;
+    (level != Level::None || (level::from_word(next).is_none() && !cursor.0.starts_with(b"[p="))).then_some(())?;
     let caller = go_caller(&mut cursor).unwrap_or_default();
     Some(Header { stamp: Some(stamp), level, caller, message: cursor.0, ..Header::default() })
 }

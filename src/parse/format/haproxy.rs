@@ -44,11 +44,11 @@ fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
         4 => cursor.column()?,
         _ => return None,
     };
+    let total = timers.rsplit(|byte| !byte.is_ascii_digit()).next().unwrap_or_default();
     if context.wants_fields() {
         context.common("frontend", frontend);
         context.common("backend", backend);
         context.common("bytes", cursor.column().unwrap_or_default());
-        let total = timers.rsplit(|byte| !byte.is_ascii_digit()).next().unwrap_or_default();
         context.common(if status.is_empty() { "duration" } else { "latency" }, context.derive(&[total, b"ms"]));
         context.common("status", Cursor(status).number().unwrap_or_default());
         if let Some(request) = cursor.0.strip_suffix(b"\"").and_then(|rest| rest.rsplit(|&byte| byte == b'"').next()) {
@@ -56,5 +56,6 @@ fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
         }
     }
     // No response was sent.
-    Some(Header { level: if status == b"-1" { Error } else { level::from_status(status) }, ..header })
+    let level = if status == b"-1" { Error } else { level::from_status(status) };
+    Some(Header { level, is_troubled_request: total.len() > 3 || status == b"429", ..header })
 }

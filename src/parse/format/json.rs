@@ -40,6 +40,7 @@ pub const JSON: Format = Format {
             Error,
             "GET /bins 503 UF",
         ),
+        sample(r#"{"level":"warn","time":"2024-03-09T14:05:07Z","msg":"in an array"},"#, Warn, "in an array"),
     ],
     ..TEXT
 };

@@ -3,6 +3,7 @@
 mod access;
 mod apache;
 mod capnslog;
+mod chromium;
 mod coredns;
 mod crash;
 mod custom;
@@ -31,7 +32,7 @@ pub use dump::Section;
 use super::Context;
 use super::stamp::Stamp;
 use super::table::{FirstBytes, rows_of};
-use crate::api::Level;
+use crate::api::{CustomFormat, Level};
 
 /// Tried in order, so the specific come before the general. Row 0 is for lines that no other reads.
 pub const FORMATS: &[Format] = &[
@@ -50,6 +51,7 @@ pub const FORMATS: &[Format] = &[
     apache::APACHE,
     coredns::COREDNS,
     dmesg::DMESG,
+    chromium::CHROMIUM,
     github::GITHUB,
     dump::DUMP,
     go_log::GO_LOG,
@@ -64,13 +66,15 @@ pub const FORMATS: &[Format] = &[
     general::LEVEL_ONLY,
 ];
 const CUSTOM_ROW: usize = 1;
+/// Records number the user's formats after the table's rows.
+pub(super) const MOST_CUSTOM: usize = 256 - FORMATS.len();
 const KLOG_ROW: u32 = 2;
 
 const TEXT: Format =
     Format { name: "text", first_bytes: &[], read: |_, _| None, free_lines: false, keyed: false, samples: &[] };
 
 pub struct Format {
-    /// The value of the `format` field.
+    /// The value of the `format` field. The user's formats answer to their own names too.
     pub name: &'static str,
     pub first_bytes: &'static [&'static [u8]],
     pub read: for<'a> fn(&'a [u8], &mut Context<'a>) -> Option<Header<'a>>,
@@ -79,6 +83,19 @@ pub struct Format {
     /// Whether it has keys or columns besides the message, which a row of the list shows after it.
     pub keyed: bool,
     pub samples: &'static [Sample],
+}
+
+impl Format {
+    /// The row for a record's `format`.
+    pub fn of(format: u8) -> &'static Self {
+        FORMATS.get(usize::from(format)).unwrap_or(&FORMATS[CUSTOM_ROW])
+    }
+
+    /// The value of the `format` field, given the user's formats.
+    pub fn name_among(format: u8, custom: &[CustomFormat]) -> &str {
+        let own = usize::from(format).checked_sub(FORMATS.len()).and_then(|at| custom.get(at));
+        own.map(|own| own.name.trim()).filter(|name| !name.is_empty()).unwrap_or(Self::of(format).name)
+    }
 }
 
 /// A line, and what must be read from it.
@@ -104,6 +121,8 @@ pub struct Header<'a> {
     /// Further lines of the message that were decoded from this line, such as a `stacktrace` key.
     pub more: &'a [u8],
     pub claim: Claim,
+    /// Its keys or columns, which rules do not look through, tell of a request that was slow, shed or failed.
+    pub is_troubled_request: bool,
     /// Tells apart processes whose records can get a [`Claim::Sequel`]; else 0.
     pub process: u32,
 }
@@ -179,8 +198,13 @@ static FIRST_BYTES: FirstBytes = {
 /// Puts the header of `line` into `header`, and returns its format's row.
 #[inline(always)]
 pub(super) fn read<'a>(line: &'a [u8], context: &mut Context<'a>, header: &mut Option<Header<'a>>) -> u8 {
-    let has_custom = !context.grammar.custom_formats.is_empty() && !line.is_empty();
-    let (rows, before) = (FIRST_BYTES.set(line) | u32::from(has_custom) << CUSTOM_ROW, context.checkpoint());
+    if !context.grammar.custom_formats.is_empty()
+        && let Some((at, found)) = custom::read(line, context)
+    {
+        *header = Some(found);
+        return (FORMATS.len() + at) as u8;
+    }
+    let (rows, before) = (FIRST_BYTES.set(line), context.checkpoint());
     // Called directly, the reader of the largest logs is inlined, and its header is never copied.
     if rows.trailing_zeros() == KLOG_ROW {
         if let Some(found) = klog::read(line, context) {

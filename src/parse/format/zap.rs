@@ -19,6 +19,7 @@ pub const ZAP: Format = Format {
         sample("2024-03-09T15:05:07.123+0100\twarn\tshelf.bins\tshelf/bin.go:9\tbin low", Warn, "bin low"),
         sample("1.709993107123e+09\tLEVEL(-2)\tscanning", Debug, "scanning"),
         sample("2024-03-09T14:05:07.123Z        INFO        shelf        ready        {\"n\": 3}", Info, "ready"),
+        sample("2024-03-09T14:05:07Z\tINFO\tready\t{\"n\": 3} ", Info, "ready"),
     ],
 };
 
@@ -37,10 +38,11 @@ fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
     loop {
         let mut ahead = cursor;
         let Some(text) = column(&mut ahead) else { break };
-        if ahead.0.starts_with(b"{\"") && ahead.0.ends_with(b"}") {
+        if ahead.0.starts_with(b"{\"") && ahead.0.trim_ascii_end().ends_with(b"}") {
             let mut keys = Keys::default();
             Members::of(ahead.0).for_each(|(key, value)| keys.note(key, value));
             header.detail = keys.error(context);
+            header.is_troubled_request = keys.is_troubled_request();
             if context.wants_fields() {
                 keys.add_object(ahead.0, context);
             }

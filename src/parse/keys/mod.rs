@@ -107,6 +107,7 @@ impl<'a> Keys<'a> {
         }
         header.caller = self.caller(context);
         header.detail = self.error(context);
+        header.is_troubled_request = self.is_troubled_request();
         if let [b'"', ..] = self.raw(Role::Stack) {
             header.more = self.show(Role::Stack, context).trim_ascii_end();
         }

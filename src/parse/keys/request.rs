@@ -8,6 +8,12 @@ use crate::parse::stamp::whole_date_time;
 use crate::parse::value::{parse_duration, parse_number};
 use crate::parse::{Context, level, payload};
 
+/// Its symbol, and how many make a second.
+struct Unit(&'static str, f64);
+const SECONDS: Unit = Unit("s", 1.0);
+const MILLISECONDS: Unit = Unit("ms", 1e3);
+const NANOSECONDS: Unit = Unit("ns", 1e9);
+
 impl<'a> Keys<'a> {
     fn is_request(&self) -> bool {
         self.has(Role::Target) && (self.has(Role::Method) || self.hint(Role::Status) == Hint::Envoy)
@@ -55,31 +61,44 @@ impl<'a> Keys<'a> {
             let value = decode(value, context);
             context.present(name, value);
         }
-        let latency = self.latency(context);
-        context.common("latency", latency.unwrap_or_default());
+        let written = decode(self.raw(Role::Latency), context);
+        let latency = match self.amount_of_time() {
+            Some((amount, unit)) => context.derive(&[format!("{amount}{}", unit.0).as_bytes()]),
+            None => parse_duration(written).map(|_| written).unwrap_or_default(),
+        };
+        context.common("latency", latency);
     }
 
-    fn latency(&self, context: &mut Context<'a>) -> Option<&'a [u8]> {
+    #[inline(always)]
+    pub fn is_troubled_request(&self) -> bool {
+        self.has(Role::Target) && self.is_slow_or_refused()
+    }
+
+    #[inline(never)]
+    fn is_slow_or_refused(&self) -> bool {
+        let counted = || self.amount_of_time().map(|(amount, unit)| amount / unit.1);
+        let seconds = || counted().or_else(|| parse_duration(bare(self.raw(Role::Latency))));
+        matches!(self.status(), Some([b'5', ..] | b"429"))
+            || (!bare(self.raw(Role::Method)).eq_ignore_ascii_case(b"watch") && seconds() >= Some(1.0))
+    }
+
+    /// How long the request took, unless that is written as a duration with its unit.
+    fn amount_of_time(&self) -> Option<(f64, Unit)> {
         if self.has(Role::Began) {
             let [began, now] = [Role::Began, Role::Time].map(|role| whole_date_time(bare(self.raw(role))));
-            let milliseconds = (now?.wall() - began?.wall()) as f64 / 1e3;
             let is_over = bare(self.raw(Role::Stage)) != b"RequestReceived";
-            return is_over.then(|| context.derive(&[format!("{milliseconds}ms").as_bytes()]));
+            return is_over.then_some(((now?.wall() - began?.wall()) as f64 / 1e3, MILLISECONDS));
         }
-        let written = decode(self.raw(Role::Latency), context);
-        if parse_duration(written).is_some() {
-            return Some(written);
-        }
-        let amount = parse_number(written)?;
+        let amount = parse_number(bare(self.raw(Role::Latency)))?;
         let unit = match self.hint(Role::Latency) {
-            Hint::Seconds => "s",
-            Hint::Milliseconds => "ms",
-            Hint::Nanoseconds => "ns",
-            _ if self.hint(Role::Status) == Hint::Envoy => "ms",
+            Hint::Seconds => SECONDS,
+            Hint::Milliseconds => MILLISECONDS,
+            Hint::Nanoseconds => NANOSECONDS,
+            _ if self.hint(Role::Status) == Hint::Envoy => MILLISECONDS,
             // zap writes seconds, and slog whole nanoseconds.
-            _ if self.hint(Role::Time) == Hint::Ts || amount.fract() != 0.0 => "s",
-            _ => "ns",
+            _ if self.hint(Role::Time) == Hint::Ts || amount.fract() != 0.0 => SECONDS,
+            _ => NANOSECONDS,
         };
-        Some(context.derive(&[format!("{amount}{unit}").as_bytes()]))
+        Some((amount, unit))
     }
 }

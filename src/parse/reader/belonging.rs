@@ -3,7 +3,7 @@
 use super::{Ending, JOIN_DISTANCE, Open, Peeled, Reader};
 use crate::api::Level;
 use crate::parse::continuation::{Look, invites_more, is_exception, look_of, speaks_of_failure};
-use crate::parse::format::{Claim, FORMATS};
+use crate::parse::format::{Claim, Format};
 use crate::parse::layers::{Layers, margin_of};
 use crate::parse::lines::NeedsMore;
 use crate::parse::stamp::{SECOND, Stamp};
@@ -38,7 +38,7 @@ impl<'a> Reader<'a> {
         let Some(body) = open.without_margin(layers.content) else { return Ok(None) };
         let format = self.records[open.record as usize].format;
         let is_indented = matches!(body.first(), Some(b' ' | b'\t'));
-        let is_crash = |format: u8| FORMATS[usize::from(format)].name == "crash";
+        let is_crash = |format: u8| Format::of(format).name == "crash";
         if let Some((own_format, header)) = peeled.header().filter(|(_, header)| header.claim != Claim::Weak) {
             let is_nested = open.in_block || (own_format == format && is_crash(format));
             if is_nested || !is_indented || header.claim == Claim::Sure || own_format == format {
@@ -46,7 +46,7 @@ impl<'a> Reader<'a> {
             }
         }
         let look = look_of(body.trim_ascii_start());
-        let takes_text = open.in_block || FORMATS[usize::from(format)].free_lines;
+        let takes_text = open.in_block || Format::of(format).free_lines;
         let is_close = open.is_same_write(layers.stamp) && layers.content.starts_with(open.margin);
         let joins = match look {
             _ if open.last_piece.is_none() && format == 0 && open.tail.len() == margin_of(open.tail) => false,
@@ -72,7 +72,7 @@ impl<'a> Reader<'a> {
     /// Whether a Python traceback after this record was logged with it, as against ending the program.
     fn logs_exception(&self, open: &Open<'a>) -> bool {
         let record = &self.records[open.record as usize];
-        let format = &FORMATS[usize::from(record.format)];
+        let format = Format::of(record.format);
         if open.has_trace {
             // The sentences that chain exceptions.
             return invites_more(open.tail);
@@ -99,7 +99,7 @@ impl<'a> Reader<'a> {
                 Look::Blank if blank_lines < MOST_BLANK_LINES => blank_lines += 1,
                 look => {
                     // Spring and Node put a blank line before the exception.
-                    let format = &FORMATS[usize::from(self.records[open.record as usize].format)];
+                    let format = Format::of(self.records[open.record as usize].format);
                     let is_thrown = matches!(format.name, "java" | "crash") && is_exception(body);
                     let is_indented = |line: &[u8]| matches!(line.first(), Some(b' ' | b'\t'));
                     let is_in_listing = format.free_lines

@@ -150,7 +150,7 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     fn start_record(&mut self, peeled: &mut Peeled<'a>) {
         let (line, layers, format) = (&peeled.line, &peeled.layers, peeled.format);
-        let header = peeled.header.get_or_insert_with(|| layers.plain_header());
+        let header = peeled.header.get_or_insert_with(|| layers.plain_header(&self.context));
         let tagged = self.lines.tagged(line);
         if let Some(tagged) = tagged {
             header.stamp = header.stamp.map(|stamp| extract::completed(stamp, tagged).unwrap_or(stamp));

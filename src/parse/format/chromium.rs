@@ -1,0 +1,34 @@
+//! Chromium and Electron: `[77:78:0309/140507.123456:ERROR:bin.cc(9)] text`. The ids and the fraction are optional.
+
+use super::{Format, Header, TEXT, sample};
+use crate::api::Level::{Error, Warn};
+use crate::parse::cursor::Cursor;
+use crate::parse::stamp::{self, SECOND, Stamp};
+use crate::parse::{Context, level};
+
+pub const CHROMIUM: Format = Format {
+    name: "chromium",
+    first_bytes: &[b"["],
+    read,
+    samples: &[
+        sample("[77:78:0309/140507.123456:ERROR:bin.cc(9)] no such bin", Error, "no such bin"),
+        sample("[0309/140507:WARNING:shelf/bin.cc:9] bin low", Warn, "bin low"),
+    ],
+    ..TEXT
+};
+
+fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
+    let mut cursor = Cursor(&line[1..]);
+    let ids = { cursor }.any(|byte| byte.is_ascii_digit() || byte == b':').len().checked_sub("MMDD".len())?;
+    context.common("pid", Cursor(cursor.take(ids)?).number().unwrap_or_default());
+    let (month, day) = (cursor.digits::<2>()?, cursor.digits::<2>()?);
+    cursor.expect(b"/")?;
+    let seconds = [24, 60, 61].into_iter().try_fold(0, |sum, limit| {
+        cursor.digits::<2>().filter(|part| *part < limit).map(|part| sum * 60 + i64::from(part))
+    })?;
+    let stamp = Stamp::on(0, month, day, seconds * SECOND + stamp::fraction(&mut cursor))?;
+    let level = level::from_value(cursor.expect(b":").and_then(|()| cursor.until(b':'))?)?;
+    let caller = cursor.until(b']')?;
+    cursor.skip(b" ");
+    Some(Header { stamp: Some(stamp), level, caller, message: cursor.0, ..Header::default() })
+}
