@@ -80,7 +80,7 @@ fn the_longest_duration_is_stated_only_where_it_is_known() {
         (1, 'I', "GET /bins: (2s) 200"),
         (1, 'I', "GET /bins?watch=true: (50s) 200"),
     ]);
-    assert_eq!(listed(&log), ["Notice 2 Slow requests"]);
+    assert_eq!(listed(&log), ["Notice 2 Slow requests: /bins"]);
     assert!(log.findings()[0].reason.starts_with("Up to 9s. "));
     let part: Vec<Finding> = log.ask(Request::Findings(Scope::Query("line=2".into())));
     assert!(!part[0].reason.contains("9s"));
@@ -100,6 +100,27 @@ fn an_unknown_error_shows_the_error_beside_its_message() {
     assert!(finding.reason.starts_with("First error: no red bin."));
 }
 
+#[test]
+fn an_unknown_error_owns_up_to_other_wordings_and_shows_its_values() {
+    let log = log(&[(2, 'E', "belt 3 has stopped: no power in hall 7"), (1, 'E', "belt 4 has stopped: jam")]);
+    assert_eq!(listed(&log), ["Problem 3 belt <*> has stopped: no power in hall <*> (and similar)"]);
+    let reason = &log.findings()[0].reason;
+    assert!(reason.contains("First: “belt 3 has stopped: no power in hall 7”. The most frequent of 2 wordings."));
+}
+
+#[test]
+fn words_about_errors_make_no_finding() {
+    let log =
+        Log::of("2024-03-09 14:05:07 INFO 0 errors\n2024-03-09 14:05:08 INFO error rate is fine\nerror rate is fine\n");
+    assert_eq!((log.count("level=info"), log.count("is:problem"), log.findings().len()), (2, 0, 0));
+}
+
+#[test]
+fn noise_says_how_much_of_it_was_logged_as_errors() {
+    let log = log(&[(2, 'E', "the object has been modified"), (2, 'I', "retrying: the object has been modified")]);
+    assert!(log.findings()[0].reason.starts_with("2 of them logged at Error. "));
+}
+
 /// The first findings, and others that must be there.
 fn check_paste(name: &str, first: &[&str], others: &[&str]) -> Option<Log> {
     let log = Log::shared(&format!("pasted/{name}.log"))?;
@@ -115,22 +136,34 @@ fn api_server_that_never_becomes_healthy() {
         "Problem 79 Health check failing: etcd",
         "Problem 1 Request timed out (504): /apis/user.openshift.io/v1/groups",
     ];
-    let others = ["Notice 16 Slow operations", "Notice 16 Slow requests", "Harmless 10 Update conflict"];
+    let others = [
+        "Notice 16 Slow operations",
+        "Notice 16 Slow requests: /api/v1/namespaces and 15 more",
+        "Harmless 10 Update conflict",
+    ];
     let Some(log) = check_paste("apiserver-bug-attachment", &first, &others) else { return };
     let findings = log.findings();
     assert!(findings[0].reason.starts_with("Logged at Info. Still occurring near the end."));
     assert!(findings.iter().any(|finding| finding.reason.starts_with("Up to 2.64s.")));
     assert_eq!(log.lines("finding=health-check")[0], 3166);
     assert_eq!(log.count("finding=panic"), 0);
+    assert_eq!(log.stats("status:* | stats count by status"), "200 965, 500 79, 409 12, 403 1, 504 1");
+    assert_eq!(log.stats("method:* | stats count by method"), "GET 822, PUT 202, PATCH 22, POST 12");
+    assert_eq!(log.stats("| stats p50(latency), p99(latency)"), "0.001540905 2.55529378");
+    assert_eq!(
+        log.stats("stack_id:* | stats count by stack_id").split(' ').skip(1).step_by(2).collect::<String>(),
+        "79,1"
+    );
     assert_eq!(log.count("finding=slow-request"), log.count("latency>=1s status<500 -watch=true"));
 }
 
 #[test]
 fn controller_that_heals_itself() {
     let first = ["Problem 2 Connection timed out: asb.ansible-service-broker.svc:1338"];
-    let Some(log) = check_paste("service-catalog-gist", &first, &["Notice 125 Client throttled itself"]) else {
-        return;
-    };
+    let others = ["Notice 125 Client throttled itself", "Notice 2 Became ready: ansible-service-broker"];
+    let Some(log) = check_paste("service-catalog-gist", &first, &others) else { return };
+    assert_eq!(log.lines("finding=recovered level=info")[0], 545);
+    assert!(log.patterns().iter().any(|pattern| pattern.count == 208 && pattern.template.contains("renewed lease")));
     assert_eq!(log.lines("finding=connection-timeout")[0], 207);
     assert_eq!(log.count("finding=update-conflict level=error -is:problem"), 3);
     assert!(log.findings().iter().any(|finding| finding.reason.starts_with("Up to 195ms.")));

@@ -26,7 +26,8 @@ pub struct Rule {
     pub reason: String,
     /// The message must hold one of these, in any letter case. `{*}` stands for a word with a digit or a slash,
     /// `{4xx}` and `{5xx}` for such numbers, `{seconds}` for a duration of a second or more. The phrase `{crash}`
-    /// stands for a runtime's report of a crash, whatever its words.
+    /// stands for a runtime's report of a crash, whatever its words, and `{request}` for a request whose keys or
+    /// columns give a status of 429 or 5xx, or a latency of a second or more.
     #[serde(default)]
     pub phrases: Vec<String>,
     /// A query that the record must match too. Without `phrases` it runs on every record, which is slower.

@@ -19,6 +19,8 @@ const MAX_REMEMBERED_SHAPES: usize = 500_000;
 const MAX_WILDCARDS: usize = 3;
 /// Read as one more line of a crash report, since those of some runtimes have no words in common.
 const CRASH_PHRASE: &[u8] = b"{crash}";
+/// Likewise, for a request whose status and duration are not in its message.
+const REQUEST_PHRASE: &[u8] = b"{request}";
 
 /// The rules that are switched on, in the order in which they are tried.
 pub fn active_rules(settings: &Settings) -> Vec<Rule> {
@@ -135,7 +137,8 @@ impl RuleBook {
         self.candidates.clone_from(&self.gates[gate.0 as usize]);
         let mut shapes = shape::Hasher::new(parsed.bytes);
         let crash = (record.format_name() == "crash").then_some(CRASH_PHRASE);
-        for line in lines_after_first(parsed, record).chain(crash) {
+        let request = record.header.is_troubled_request.then_some(REQUEST_PHRASE);
+        for line in lines_after_first(parsed, record).chain(crash).chain(request) {
             let gate = self.gate(line, shapes.hash(line));
             if gate != Gate::default() {
                 self.candidates.extend(&self.gates[gate.0 as usize]);
@@ -202,7 +205,8 @@ impl Compiled {
                 .chain(lines_after_first(parsed, record))
                 .find_map(|line| subject::in_line(subject, line)),
         });
-        found.find(|subject| (1..=MAX_SUBJECT_BYTES).contains(&subject.len())).unwrap_or_default()
+        let subject = found.find(|subject| !subject.is_empty()).unwrap_or_default();
+        &subject[..subject.len().min(MAX_SUBJECT_BYTES)]
     }
 }
 

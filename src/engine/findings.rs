@@ -16,6 +16,7 @@ const TITLE_BYTES: usize = 120;
 const DETAIL_BYTES: usize = 220;
 const BADGE_BYTES: usize = 36;
 const SUBJECTS_BYTES: usize = 64;
+const COMPARED_WORDINGS: usize = 20;
 const RULE_WEIGHT: u32 = 10;
 
 impl<H: Host> Engine<H> {
@@ -119,17 +120,21 @@ impl State {
         let shapes = by_frequency(members.iter().map(|&kind| (kinds.get(kind).shape.as_str(), counts[kind as usize])));
         let (first, is_one) = (kinds.get(members[0]), total(members, kinds.counts()) == 1);
         let title = headline(if is_one { &first.example } else { shapes[0] });
+        let has_others = shapes.iter().skip(1).take(COMPARED_WORDINGS).any(|shape| headline(shape) != title);
         let reason = [
+            (first.detail.is_empty() && title.contains("<*>"))
+                .then(|| format!("First: “{}”.", clipped(headline(&first.example).as_bytes(), DETAIL_BYTES))),
             (!first.detail.is_empty())
                 .then(|| format!("First error: {}.", clipped(first.detail.as_bytes(), DETAIL_BYTES))),
-            (shapes.len() > 1).then(|| format!("The most frequent of {} wordings.", shapes.len())),
+            has_others.then(|| format!("The most frequent of {} wordings.", shapes.len())),
             Some(
                 if is_fatal { "Fatal, which most programs do not survive." } else { "Logged as an error." }.to_owned(),
             ),
             Some("No rule knows it: read it with the records around it.".to_owned()),
         ];
         let title = if title.is_empty() { "Error without a message" } else { &title };
-        (clipped(title.as_bytes(), TITLE_BYTES), reason.into_iter().flatten().collect::<Vec<_>>().join(" "))
+        let title = clipped(title.as_bytes(), TITLE_BYTES) + if has_others { " (and similar)" } else { "" };
+        (title, reason.into_iter().flatten().collect::<Vec<_>>().join(" "))
     }
 
     /// What the records themselves show, as sentences to go before a rule's reason.
@@ -149,6 +154,10 @@ impl State {
         }
         if severity == Severity::Problem && at(Level::Info) == all {
             facts += "Logged at Info. ";
+        }
+        // Programs often log one event twice, and these are the records that a filter by level would alarm with.
+        if severity != Severity::Problem && (1..all).contains(&at(Level::Error)) {
+            facts += &format!("{} of them logged at Error. ", at(Level::Error));
         }
         facts
     }
