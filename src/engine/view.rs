@@ -141,9 +141,7 @@ impl State {
             |text: &String| self.plan(text).map_err(|failure| Failure::invalid(format!("{text}: {failure}")));
         let filters = Expr::And(spec.filters.iter().map(&mut outside_box).collect::<Result<_, _>>()?);
         let pinned = spec.pinned.iter().map(&mut outside_box).collect::<Result<Vec<_>, _>>()?;
-        let levels: Vec<String> = spec.levels.iter().map(|level| format!("level={}", level.name())).collect();
-        let problems = if spec.problems_only { "is:problem" } else { "" };
-        let levels = Expr::And(vec![self.plan(&levels.join(" OR "))?, self.plan(problems)?]);
+        let levels = self.plan(&crate::query::of_levels(&spec))?;
         let marked = [(&query, MarkKind::Hit), (&filters, MarkKind::Hit)]
             .into_iter()
             .chain(pinned.iter().zip((0..=u8::MAX).map(MarkKind::Pinned)));

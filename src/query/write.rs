@@ -1,8 +1,8 @@
 //! Exact queries, as clicks write them.
 
 use super::names::Name;
-use super::{Expr, parse};
-use crate::api::Micros;
+use super::{Expr, Role, parse, roles};
+use crate::api::{Micros, ViewSpec};
 use crate::parse::stamp::format_utc;
 
 /// `name=value`, in a form that is only ever about the field.
@@ -40,11 +40,25 @@ pub fn negated(query: &str) -> String {
 
 /// Both queries at once.
 pub fn both(first: &str, second: &str) -> String {
-    let part = |query: &str| match parse(query).map(|parsed| parsed.filter) {
-        Ok(Expr::Or(_)) => format!("({query})"),
-        _ => query.to_owned(),
-    };
-    format!("{} {}", part(first), part(second)).trim().to_owned()
+    let part = |query: &str| if has_bare_or(query) { format!("({query})") } else { query.to_owned() };
+    format!("{} {}", part(first.trim()), part(second.trim())).trim().to_owned()
+}
+
+/// Whether an `OR` stands outside all brackets.
+fn has_bare_or(query: &str) -> bool {
+    let mut depth = 0;
+    roles(query).into_iter().any(|(at, role)| {
+        if role == Role::Bracket {
+            depth += if &query[at.clone()] == "(" { 1 } else { -1 };
+        }
+        depth == 0 && role == Role::Keyword && &query[at] == "OR"
+    })
+}
+
+/// What a view's level chips and its problems chip select.
+pub fn of_levels(view: &ViewSpec) -> String {
+    let levels: Vec<_> = view.levels.iter().map(|level| equals("level", level.name())).collect();
+    both(&levels.join(" OR "), if view.problems_only { "is:problem" } else { "" })
 }
 
 /// From `start` up to, and without, `end`.
@@ -55,4 +69,16 @@ pub fn time_range(start: Micros, end: Micros) -> String {
 /// RFC 3339 without trailing zeros.
 pub fn short_time(time: Micros) -> String {
     format!("{}Z", format_utc(time).trim_end_matches(['0', 'Z']).trim_end_matches('.'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_bare_or_gets_brackets() {
+        assert_eq!(both("a OR b", "(c OR d)"), "(a OR b) (c OR d)");
+        assert_eq!(both("(a) OR (b)", "\"(\" OR c"), "((a) OR (b)) (\"(\" OR c)");
+        assert_eq!(both("", "\"a OR b\" x=OR"), "\"a OR b\" x=OR");
+    }
 }

@@ -16,10 +16,8 @@ impl State {
 
     /// As [`Self::view_query`], without the query box.
     pub fn chips_query(&self, set_aside: impl Fn(&str) -> bool) -> String {
-        let levels: Vec<_> = self.view.levels.iter().map(|level| query::equals("level", level.name())).collect();
-        let problems = if self.view.problems_only { "is:problem" } else { "" };
         let chips = self.view.filters.iter().filter(|filter| !set_aside(filter));
-        chips.fold(query::both(&levels.join(" OR "), problems), |all, chip| query::both(&all, chip))
+        chips.fold(query::of_levels(&self.view), |all, chip| query::both(&all, chip))
     }
 
     pub fn scope(&self, set_aside: impl Fn(&str) -> bool) -> Scope {
@@ -92,8 +90,7 @@ mod tests {
         let filters = vec!["finding=oom".into(), "a OR b".into()];
         let view = ViewSpec { filters, levels: vec![Level::Warn, Level::Error], ..ViewSpec::default() };
         let state = State { view, applied_query: "/x|y/ OR z | stats count".into(), ..State::default() };
-        let terms = |text: &str| text.split_whitespace().collect::<String>();
-        assert_eq!(terms(&state.view_query(is_finding)), terms("(/x|y/ OR z) ((level=warn OR level=error)) (a OR b)"));
+        assert_eq!(state.view_query(is_finding), "(/x|y/ OR z) (level=warn OR level=error) (a OR b)");
     }
 
     #[test]
