@@ -1,5 +1,7 @@
 //! The rules that ship with logpane, one file to a topic.
 
+use std::sync::LazyLock;
+
 use crate::api::Rule;
 
 /// Among rules of one severity, the earlier wins, so what failed comes before the ways in which anything can fail.
@@ -18,5 +20,9 @@ const FILES: &[&str] = &[
 ];
 
 pub fn built_in_rules() -> Vec<Rule> {
-    FILES.iter().flat_map(|file| serde_json::from_str::<Vec<Rule>>(file).expect("the tests read every rule")).collect()
+    static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
+        let read = |file| serde_json::from_str::<Vec<Rule>>(file).expect("the tests read every rule");
+        FILES.iter().copied().flat_map(read).collect()
+    });
+    RULES.clone()
 }
