@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::{FileId, Place};
-use crate::export::mask::Tally;
 
 /// Which records to take.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -96,6 +95,47 @@ pub struct Shared {
     /// Only those on the records.
     pub notes: Vec<Note>,
     pub masked: Vec<Tally>,
+}
+
+/// What was masked of one kind.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    pub kind: MaskedKind,
+    pub count: u32,
+    /// The first few, each once: a key's name, a description or a stand-in. Never a part of what was masked.
+    pub previews: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum MaskedKind {
+    PrivateKey,
+    Jwt,
+    /// The key or token of a cloud, forge or other service, known by its shape.
+    ServiceKey,
+    /// Bearer and basic credentials.
+    Authorization,
+    UrlPassword,
+    /// The value of a key with a secret's name.
+    NamedSecret,
+    Address,
+    Host,
+    Email,
+}
+
+impl MaskedKind {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::PrivateKey => "Private keys",
+            Self::Jwt => "JSON web tokens",
+            Self::ServiceKey => "Cloud and service keys",
+            Self::Authorization => "Bearer and basic credentials",
+            Self::UrlPassword => "Passwords in URLs",
+            Self::NamedSecret => "Passwords, tokens and keys by name",
+            Self::Address => "IP addresses",
+            Self::Host => "Host names",
+            Self::Email => "E-mail addresses",
+        }
+    }
 }
 
 /// Tells a file by its content, also once more has been appended. Stored notes rely on how it is made.

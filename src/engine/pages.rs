@@ -2,6 +2,7 @@
 
 use super::{Activity, Engine, Host};
 use crate::api::{Failure, FindingsPage, Scope, Severity, TableOrder, TablePage};
+use crate::query::row_order;
 
 impl<H: Host> Engine<H> {
     pub(super) async fn findings_page(&self, scope: &Scope, limit: u32) -> Result<FindingsPage, Failure> {
@@ -22,7 +23,7 @@ impl<H: Host> Engine<H> {
         let mut table = self.only_latest(Activity::Tabulating, self.stats(query)).await?;
         let total = table.rows.len() as u32;
         if let Some(order) = order {
-            let first = table.ordered(order).into_iter().take(limit as usize);
+            let first = row_order(&table, order).into_iter().take(limit as usize);
             table.rows = first.map(|row| table.rows[row].clone()).collect();
         }
         table.rows.truncate(limit as usize);

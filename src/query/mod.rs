@@ -2,6 +2,7 @@
 
 mod matcher;
 pub mod names;
+mod row_order;
 mod stats_syntax;
 mod syntax;
 mod term;
@@ -10,6 +11,7 @@ mod tree;
 mod write;
 
 pub use matcher::{Candidate, Matcher, ValueTest, parse_time};
+pub use row_order::row_order;
 pub use syntax::{Role, has_stats, parse, roles};
 pub use text::TextFinder;
 pub use tree::*;

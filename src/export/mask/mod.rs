@@ -11,8 +11,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use regex::bytes::{Regex, RegexBuilder};
-use serde::{Deserialize, Serialize};
 
+pub use crate::api::{MaskedKind as Kind, Tally};
 use crate::parse::Grammar;
 use crate::sorting::Arrange;
 use meant::Meant;
@@ -25,53 +25,12 @@ pub const MASK: &str = "[masked]";
 /// The report lists this many previews of a kind.
 const MAX_PREVIEWS: usize = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Kind {
-    PrivateKey,
-    Jwt,
-    /// The key or token of a cloud, forge or other service, known by its shape.
-    ServiceKey,
-    /// Bearer and basic credentials.
-    Authorization,
-    UrlPassword,
-    /// The value of a key with a secret's name.
-    NamedSecret,
-    Address,
-    Host,
-    Email,
-}
-
-impl Kind {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::PrivateKey => "Private keys",
-            Self::Jwt => "JSON web tokens",
-            Self::ServiceKey => "Cloud and service keys",
-            Self::Authorization => "Bearer and basic credentials",
-            Self::UrlPassword => "Passwords in URLs",
-            Self::NamedSecret => "Passwords, tokens and keys by name",
-            Self::Address => "IP addresses",
-            Self::Host => "Host names",
-            Self::Email => "E-mail addresses",
-        }
-    }
-}
-
 /// Bytes to replace. The range is not empty, holds no line break and cuts no UTF-8 character.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Masked {
     pub range: Range<usize>,
     pub kind: Kind,
     pub replacement: String,
-}
-
-/// What was masked of one kind.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Tally {
-    pub kind: Kind,
-    pub count: u32,
-    /// The first few, each once: a key's name, a description or a stand-in. Never a part of what was masked.
-    pub previews: Vec<String>,
 }
 
 struct Secret {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use logpane::api::{Request, Table, TableOrder, TablePage, TableRow};
-use logpane::query::both;
+use logpane::query::{both, row_order};
 use yew::prelude::*;
 
 use super::format;
@@ -82,7 +82,7 @@ fn Grid(GridProps { page, order, on_order, chosen, on_choose }: &GridProps) -> H
     let TablePage { table, total } = &**page;
     let keys = table.keys.len();
     let sort = order.unwrap_or(TableOrder { column: keys, descending: true });
-    let order = use_memo((page.clone(), sort), |_| table.ordered(sort));
+    let order = use_memo((page.clone(), sort), |_| row_order(table, sort));
     let largest = use_memo(page.clone(), |_| {
         let column = |index: usize| table.rows.iter().filter_map(|row| row.measures[index]).fold(0.0, f64::max);
         (0..table.measures.len()).map(column).collect::<Vec<_>>()
