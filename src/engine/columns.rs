@@ -69,18 +69,21 @@ impl State {
     /// `None` for a field that takes reading.
     fn column(&self, records: &[RecordId], wanted: &Wanted) -> Option<Column> {
         let (field, mut entries, mut column) = (wanted.name.indexed()?, self.index.cursor(), Column::default());
-        let mut codes =
-            vec![None; if field.is_of_kind() && !wanted.as_quantity { self.index.kinds.counts().len() } else { 0 }];
+        let value = |entry| self.indexed_value(entry, field);
+        // A value that all records of a kind share is looked up once.
+        let mut code_of_kind = vec![None; if field.is_of_kind() { self.index.kinds.counts().len() } else { 0 }];
         for entry in records.iter().map(|&record| entries(record)) {
-            match (
-                codes.get_mut(entry.kind() as usize),
-                self.indexed_quantity(entry, field).filter(|_| wanted.as_quantity),
-            ) {
-                (Some(Some(code)), _) => column.codes.push(*code),
-                (_, Some(quantity)) => column.quantities.push(quantity),
-                (code, _) => {
-                    column.push(self.indexed_value(entry, field).as_ref().map(String::as_bytes), wanted.as_quantity);
-                    code.into_iter().for_each(|code| *code = column.codes.last().copied());
+            if wanted.as_quantity {
+                match self.indexed_quantity(entry, field) {
+                    Some(quantity) => column.quantities.push(quantity),
+                    None => column.push(value(entry).as_ref().map(String::as_bytes), true),
+                }
+            } else if let Some(&Some(code)) = code_of_kind.get(entry.kind() as usize) {
+                column.codes.push(code);
+            } else {
+                column.push(value(entry).as_ref().map(String::as_bytes), false);
+                if let Some(code) = code_of_kind.get_mut(entry.kind() as usize) {
+                    *code = column.codes.last().copied();
                 }
             }
         }
