@@ -91,6 +91,10 @@ test("a field's values filter, and its durations sort the list", async ({ page }
   assert.match(await row(page, 30).innerText(), /100ms/);
   await button(page, "Show a table of clay").click();
   await reads(page, ".stats [role=cell]", ["red", "75", "white", "25"]);
+
+  await reads(page, ".column-heads .own button:first-child", [".took ↓"]);
+  await openText(page, kilnLog(3));
+  assert.equal(await page.locator(".column-heads").count(), 0, "the column goes with the sorting");
 });
 
 test("files are counted under the filters, chosen, and switched off", async ({ page }) => {

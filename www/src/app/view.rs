@@ -1,6 +1,6 @@
 //! Changing which records are shown.
 
-use logpane::api::{Failure, FailureKind, Request, ViewSpec, ViewStatus};
+use logpane::api::{Failure, FailureKind, Request, Sort, ViewSpec, ViewStatus};
 
 use super::App;
 
@@ -68,7 +68,8 @@ impl App {
     }
 
     pub fn toggle_column(&self, field: &str) {
-        self.set_view(|view| toggle(&mut view.columns, field.into()));
+        self.update(|state| toggle(&mut state.prefs.columns, field.into()));
+        self.set_view(|_| {});
     }
 
     fn change_view(&self, change: impl FnOnce(&mut ViewSpec)) {
@@ -77,10 +78,10 @@ impl App {
         self.take_view(view);
     }
 
-    fn take_view(&self, view: ViewSpec) {
+    fn take_view(&self, mut view: ViewSpec) {
         self.update(|state| {
+            view.columns = columns(&state.prefs.columns, view.sort.as_ref());
             state.prefs.collapse_repeats = view.collapse_repeats;
-            state.prefs.columns.clone_from(&view.columns);
             state.prefs.pinned.clone_from(&view.pinned);
             // The drawer would cover what a click in it has just chosen.
             state.drawer_open &= view.filters == state.view.filters;
@@ -112,6 +113,13 @@ impl App {
         }
         answer
     }
+}
+
+/// The field that the list is sorted by is a column for as long as it is, unless every row shows it anyway.
+fn columns(chosen: &[String], sort: Option<&Sort>) -> Vec<String> {
+    let is_shown =
+        |field: &String| chosen.contains(field) || ["line", "file", "time", "level", "caller"].contains(&&**field);
+    chosen.iter().chain(sort.map(|sort| &sort.field).filter(|field| !is_shown(field))).cloned().collect()
 }
 
 /// Takes `item` out of the list if it is there, and else appends it.

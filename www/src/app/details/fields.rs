@@ -22,7 +22,7 @@ pub struct FieldsProps {
 #[component]
 pub fn Fields(FieldsProps { detail }: &FieldsProps) -> Html {
     let app = use_app();
-    let columns = use_watch(|state| state.view.columns.clone());
+    let columns = use_watch(|state| state.prefs.columns.clone());
     let opened_for = use_state(|| None);
     let shown = if *opened_for == Some(detail.place) { usize::MAX } else { FIRST_FIELDS };
     let (place, pattern) = (detail.place, &detail.pattern);

@@ -87,14 +87,17 @@ pub fn ColumnHeads(props: &ColumnHeadsProps) -> Html {
         let descending = sort.as_ref().filter(|sort| sort.field == *name).map(|sort| sort.descending);
         let next = (descending != Some(false)).then(|| Sort { field: name.clone(), descending: descending.is_none() });
         let field = name.clone();
+        let remove = app.on(move |app, _| {
+            app.update(|state| state.prefs.columns.retain(|column| *column != field));
+            app.set_view(|view| _ = view.sort.take_if(|sort| sort.field == field));
+        });
         html! {
             <span class="own" style={column_style(index)}>
                 <button title={format!("Sort by {name}")}
                     onclick={app.on(move |app, _| app.set_view(|view| view.sort.clone_from(&next)))}>
                     {name}{descending.map(|descending| if descending { " ↓" } else { " ↑" })}
                 </button>
-                <button aria-label={format!("Remove the column {name}")} title="Remove the column"
-                    onclick={app.on(move |app, _| app.toggle_column(&field))}>{"×"}</button>
+                <button aria-label={format!("Remove the column {name}")} title="Remove the column" onclick={remove}>{"×"}</button>
             </span>
         }
     };

@@ -57,7 +57,8 @@ struct FieldProps {
 fn Field(FieldProps { facet, open, stale }: &FieldProps) -> Html {
     let app = use_app();
     let name = facet.name.clone();
-    let (filters, is_column) = use_watch(move |state| (state.view.filters.clone(), state.view.columns.contains(&name)));
+    let (filters, is_column) =
+        use_watch(move |state| (state.view.filters.clone(), state.prefs.columns.contains(&name)));
     let only = facet.top.first().filter(|_| facet.distinct == Some(1));
     let (unfolded, all_values) = (use_state(|| *open && only.is_none()), use_state(|| false));
     let is_open = *unfolded;
@@ -122,12 +123,7 @@ fn summary(app: &App, name: &str, distribution: &Distribution) -> Html {
     let sort = Sort { field: name.into(), descending: true };
     let sort = app.on(move |app, _| {
         app.update(|state| state.drawer_open = false);
-        app.set_view(|view| {
-            if !view.columns.contains(&sort.field) {
-                view.columns.push(sort.field.clone());
-            }
-            view.sort = Some(sort.clone());
-        });
+        app.set_view(|view| view.sort = Some(sort.clone()));
         app.open_first();
     });
     html! {
