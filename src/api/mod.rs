@@ -146,6 +146,8 @@ pub enum Request {
     },
     /// `Vec<`[`FileInfo`]`>`, by [`FileId`].
     Files,
+    /// [`FileCounts`] for a query.
+    FileCounts(String),
     /// `Vec<`[`Rule`]`>`: the built-in rules.
     Rules,
     /// `Vec<`[`PreviewLine`]`>`: how a format would read the first lines of the view, or the given text.
@@ -190,6 +192,7 @@ pub enum Reply {
     Suggestions(Vec<Suggestion>),
     Comparison(Comparison),
     Files(Vec<FileInfo>),
+    FileCounts(FileCounts),
     Rules(Vec<Rule>),
     Preview(Vec<PreviewLine>),
     Records(Records),

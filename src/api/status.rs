@@ -95,6 +95,8 @@ pub struct FileInfo {
     pub short_name: String,
     /// The short name cut down further, for the list's column. Empty unless the file is included.
     pub label: String,
+    /// How many bytes of `name` all the files of its pod share, up to the end of the pod's name. 0 outside a pod.
+    pub pod_prefix: u32,
     pub content: Content,
     /// Whether its records are in the timeline.
     pub included: bool,
@@ -109,6 +111,13 @@ pub struct FileInfo {
     pub clock_override: ClockOverride,
     /// Selects exactly its records.
     pub query: String,
+}
+
+/// Of the records that a query selects, by [`FileId`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FileCounts {
+    pub records: Vec<u32>,
+    pub problems: Vec<u32>,
 }
 
 /// What a file holds. Among several files only logs start out included; text can be included on request.

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use super::indexing::changed;
 use super::styled::clipped;
 use super::{Activity, Engine, Host};
-use crate::api::{Counted, Distribution, Facet, Failure, Suggestion, Unit};
-use crate::index::Records;
+use crate::api::{Counted, Distribution, Facet, Failure, FileCounts, Suggestion, Unit};
+use crate::index::{Index, Records};
 use crate::parse::value::format_duration;
 use crate::query::names::{COMMON, INDEXED, Indexed, Name};
 use crate::query::{self, as_value};
@@ -54,6 +54,16 @@ impl<H: Host> Engine<H> {
             facet(&name, field.count, values, field.numbers.and_then(|numbers| distribution(&name, numbers)))
         }));
         Ok(facets)
+    }
+
+    pub(super) async fn file_counts(&self, query: &str) -> Result<FileCounts, Failure> {
+        let records = self.select(query).await?;
+        let mut state = self.state_mut();
+        let problems = state.indexed("is:problem", &records);
+        Ok(FileCounts {
+            records: count_by_file(&state.index, &records),
+            problems: count_by_file(&state.index, &problems),
+        })
     }
 
     /// From a sample of the log, so that they come at once.
@@ -115,10 +125,8 @@ impl<H: Host> Engine<H> {
         let (index, mut counts) = (&self.state().index, std::collections::BTreeMap::<String, u32>::new());
         match Name::parse(name).indexed() {
             Some(Indexed::File) => {
-                index.blocks_holding(records).into_iter().map(|block| &index.blocks[block]).for_each(|block| {
-                    let count = records.range_cardinality(block.records()) as u32;
-                    *counts.entry(index.files[block.file as usize].member.name.clone()).or_default() += count;
-                })
+                let files = index.files.iter().zip(count_by_file(index, records)).filter(|(_, count)| *count > 0);
+                files.for_each(|(file, count)| *counts.entry(file.member.name.clone()).or_default() += count);
             }
             Some(field) => {
                 (0..).zip(index.count_by_kind(records)).filter(|(_, count)| *count > 0).for_each(|(kind, count)| {
@@ -166,6 +174,14 @@ impl<H: Host> Engine<H> {
         self.state_at(epoch)?.sample = Some((all.len(), sample.clone()));
         Ok(sample)
     }
+}
+
+fn count_by_file(index: &Index, records: &Records) -> Vec<u32> {
+    let mut counts = vec![0; index.files.len()];
+    for block in &index.blocks {
+        counts[block.file as usize] += records.range_cardinality(block.records()) as u32;
+    }
+    counts
 }
 
 fn facet(name: &str, count: u32, values: Option<Vec<(String, u32)>>, distribution: Option<Distribution>) -> Facet {

@@ -161,6 +161,7 @@ impl<H: Host> Engine<H> {
                 Reply::Comparison(apart(self.compare(&baseline, &current)).await?)
             }
             Request::Files => Reply::Files(self.state().files()),
+            Request::FileCounts(query) => Reply::FileCounts(apart(self.file_counts(&query)).await?),
             Request::Rules => Reply::Rules(built_in_rules()),
             Request::PreviewFormat { format, text } => Reply::Preview(apart(self.preview(format, text)).await?),
             Request::Summary => Reply::Summary(self.state().summary()),

@@ -107,6 +107,7 @@ impl State {
                 name: file.member.name.clone(),
                 short_name,
                 label,
+                pod_prefix: crate::index::pod_prefix(&file.member.name) as u32,
                 content: file.content(),
                 included: file.included,
                 bytes: file.member.span.len(),

@@ -15,7 +15,7 @@ pub use block::{Block, Entry};
 pub use file::File;
 pub use kinds::{Finder, Kinds};
 pub use order::{Order, bitmap_of};
-pub use origin::{labels, short_names};
+pub use origin::{labels, pod_prefix, short_names};
 
 use crate::api::{BlobId, FileId, Micros, Place};
 use crate::parse::format::Section;

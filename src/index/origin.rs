@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 /// `namespace`, `pod` and `container`, in the layouts of must-gather, nodes, kind and `cluster-info dump`.
-pub fn fields(path: &str) -> Vec<(String, String)> {
+fn workload(path: &str) -> Option<[&str; 3]> {
     let parts: Vec<&str> = path.split('/').collect();
-    let found = (0..parts.len()).find_map(|at| match parts[at..] {
+    (0..parts.len()).find_map(|at| match parts[at..] {
         ["namespaces", namespace, "pods", pod, container, _, "logs", _, ..] => Some([namespace, pod, container]),
         ["pods", directory, container, _] | ["pods", directory, container, _, _] => {
             let [namespace, pod, _uid] = underscored(directory)?;
@@ -17,8 +17,17 @@ pub fn fields(path: &str) -> Vec<(String, String)> {
         }
         [namespace, pod, "logs.txt"] => Some([namespace, pod, ""]),
         _ => None,
-    });
-    let named = ["namespace", "pod", "container"].into_iter().zip(found.unwrap_or_default());
+    })
+}
+
+/// The length of what the paths of one pod's files start with: its namespace and name, and the separator after them.
+pub fn pod_prefix(path: &str) -> usize {
+    let end = |part: &str| part.as_ptr().addr() - path.as_ptr().addr() + part.len() + 1;
+    workload(path).map_or(0, |[namespace, pod, _]| end(namespace).max(end(pod)))
+}
+
+pub fn fields(path: &str) -> Vec<(String, String)> {
+    let named = ["namespace", "pod", "container"].into_iter().zip(workload(path).unwrap_or_default());
     named.filter(|(_, value)| !value.is_empty()).map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
 }
 
@@ -88,6 +97,19 @@ pub fn labels(names: &[&str]) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_pods_files_share_a_prefix_in_every_layout() {
+        for path in [
+            "b/namespaces/shop/pods/till/|till/till/logs/current.log",
+            "var/log/pods/shop_till_|7/app/0.log",
+            "containers/till_shop_|app-1f.log",
+            "dump/shop/till/|logs.txt",
+            "|shop/till.log",
+        ] {
+            assert_eq!(Some(pod_prefix(&path.replace('|', ""))), path.find('|'), "{path}");
+        }
+    }
 
     #[test]
     fn labels_keep_the_words_that_tell_files_apart() {

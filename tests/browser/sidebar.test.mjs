@@ -130,6 +130,25 @@ test("files are counted under the filters, chosen, and switched off", async ({ p
   await page.locator("#records").getByText("shelves: four").waitFor();
 });
 
+test("pods rank by the problems of all their containers, and lead to what the others logged meanwhile", async ({ page }) => {
+  const log = (/** @type {string} */ pod, /** @type {string} */ container, /** @type {number} */ count) => ({
+    name: `namespaces/shop/pods/${pod}/${container}/${container}/logs/current.log`,
+    data: kilnLog(count),
+  });
+  await call(page, "open", [log("dryer", "fan", 300), log("kiln", "door", 200), log("kiln", "fire", 250)]);
+  await row(page, 1).first().locator(".file", { hasText: "fan" }).waitFor();
+  await showTab(page, "Files");
+  await reads(page, ".file-row :is(.name, .badge)", ["kiln", "4", "dryer", "3"]);
+  await button(page, "kiln").click();
+  await reads(page, ".file-row .count", ["450", "250", "200", "300"]);
+  await button(page, "4 problems in kiln").click();
+  await shows(page, 4);
+  await button(page, "All of this second").click();
+  await shows(page, 30);
+  await page.keyboard.press("c");
+  await shows(page, 4);
+});
+
 test("of thousands of files, only those near the screen are drawn", async ({ page }) => {
   await call(page, "open", Array.from({ length: 2000 }, (_, n) => ({ name: `pods/${1000 + n}.log`, data: kilnLog(2) })));
   await showTab(page, "Files");

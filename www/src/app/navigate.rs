@@ -1,6 +1,8 @@
 //! Moving the selection to a record that may be far away.
 
 use logpane::api::{Anchor, Direction, Failure, FailureKind, Located, Place, Request, Rows, Stop, Target, ViewSpec};
+use logpane::parse::stamp::SECOND;
+use logpane::query::time_range;
 
 use super::App;
 use super::address::with_filters;
@@ -64,6 +66,15 @@ impl App {
                 Ok(())
             });
         }
+    }
+
+    /// Sets the filters aside for all that was logged in the selected record's second.
+    pub fn show_second(&self) {
+        let Some(time) = self.state().cursor_time else { return };
+        let start = time - time.rem_euclid(SECOND);
+        let second = ViewSpec { filters: vec![time_range(start, start + SECOND)], ..self.state().plain_view() };
+        self.update(|state| _ = state.suspended_view.get_or_insert_with(|| state.view.clone()));
+        self.set_view(|view| *view = second);
     }
 
     pub fn step(&self, to: Stop, direction: Direction) {

@@ -120,6 +120,7 @@ fn serve(app: &App, command: Command) -> bool {
         Command::Step(stop, direction) => app.step(stop, direction),
         Command::GoTo => app.show_dialog(html! { <GoToDialog /> }),
         Command::FullLog => app.toggle_full_log(),
+        Command::Second => app.show_second(),
         Command::Wrap => app.update(|state| state.prefs.wrap ^= true),
         Command::Sidebar => app.update(|state| state.toggle_sidebar()),
         Command::Tab(index) => app.go_to_tab(index),

@@ -90,6 +90,9 @@ fn Record(props: &RecordProps) -> Html {
                     if can_widen {
                         <button class="link" title="Key: c" onclick={app.on(|app, _| app.toggle_full_log())}>{"Show in the full log"}</button>
                     }
+                    if several_files && answer.value.as_ref().is_some_and(|detail| detail.time.is_some()) {
+                        <button class="link" title="What every file logged in this second (t)" onclick={app.on(|app, _| app.show_second())}>{"All of this second"}</button>
+                    }
                     <button class="link" title="Copy the original lines" onclick={app.on(|app, _| app.copy_selection())}>{"Copy"}</button>
                     <button class="icon" aria-label="Close the details" title="Close (Esc)" onclick={props.on_close.reform(drop)}>{"×"}</button>
                 </div>

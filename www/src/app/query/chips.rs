@@ -72,7 +72,7 @@ pub fn Chips() -> Html {
             {sort_chip.unwrap_or_default()}
             <>{for view.pinned.iter().enumerate().map(pinned_chip)}</>
             if suspended {
-                <button class="chip on" title="Key: Esc or c" onclick={app.on(|app, _| app.toggle_full_log())}>{"← Back to the filtered view"}</button>
+                <button class="chip on" title="Key: Esc or c" onclick={app.on(|app, _| app.toggle_full_log())}>{"← Back to the earlier view"}</button>
             } else if in_force > 1 {
                 <button class="link" onclick={app.on(|app, _| app.clear_filters())}>{"Clear all"}</button>
             }

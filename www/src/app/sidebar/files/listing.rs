@@ -1,10 +1,9 @@
 //! Which files are listed, in which order, and with which counts.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 use std::rc::Rc;
 
-use logpane::api::{FileInfo, Table};
+use logpane::api::{FileCounts, FileInfo};
 use logpane::sorting::Arrange;
 
 use super::tree::{self, Node};
@@ -33,21 +32,19 @@ pub struct Listing {
 }
 
 impl Listing {
-    /// `filtered` has the records and the problems by file, when the view has filters. `toggled` has the folders that
-    /// the user opened or shut.
+    /// `filtered` is set when the view has filters. `toggled` has the folders and pods that the user opened or shut.
     pub fn new(
         files: Rc<Vec<FileInfo>>,
-        filtered: Option<[&Table; 2]>,
+        filtered: Option<&FileCounts>,
         wanted: &str,
         order: Order,
         toggled: &[String],
     ) -> Self {
-        let filtered = filtered.map(|tables| tables.map(by_file));
-        let counts = |file: &FileInfo| match &filtered {
+        let counts = |file: &FileInfo| match filtered {
             _ if !file.included => Counts::default(),
-            Some(tables) => {
-                let [records, problems] = tables.each_ref().map(|table| *table.get(file.name.as_str()).unwrap_or(&0));
-                Counts { records, problems }
+            Some(FileCounts { records, problems }) => {
+                let of = |counts: &[u32]| counts.get(file.id as usize).copied().unwrap_or(0);
+                Counts { records: of(records), problems: of(problems) }
             }
             None => Counts { records: file.records, problems: file.problems },
         };
@@ -58,17 +55,55 @@ impl Listing {
         };
         let wanted = files.iter().enumerate().filter(|(_, file)| is_wanted(file));
         let mut listed: Vec<_> = wanted.map(|(index, file)| (index, counts(file))).collect();
-        let rows = if order == Order::Tree {
-            listed.arrange_by_key(|&(index, _)| &files[index].name);
-            let paths: Vec<_> = listed.iter().map(|&(index, _)| files[index].name.as_str()).collect();
+        listed.arrange_by_key(|&(index, _)| &files[index].name);
+        let is_toggled = |path: &str| toggled.iter().any(|other| other == path);
+        let mut this = Self { files, listed, rows: Vec::new() };
+        this.rows = if order == Order::Tree {
+            let paths: Vec<_> = this.files_of(&this.all()).map(|file| file.name.as_str()).collect();
             let starts_open = paths.len() <= FEW_FILES || !words.is_empty();
-            tree::rows(&paths, |path, is_main| (starts_open || is_main) != toggled.iter().any(|other| other == path))
+            tree::rows(&paths, |path, is_main| (starts_open || is_main) != is_toggled(path))
         } else {
-            let key = |Counts { records, problems }| (if order == Order::Problems { problems } else { 0 }, records);
-            listed.arrange_by_key(|&(_, counts)| Reverse(key(counts)));
-            (0..listed.len()).map(|at| Node { files: at..at + 1, name: 0..0, depth: 0, open: None }).collect()
+            this.ranked(order, &is_toggled)
         };
-        Self { files, listed, rows }
+        this
+    }
+
+    /// The files of a pod rank as one, and among themselves once it is unfolded.
+    fn ranked(&self, order: Order, is_toggled: &dyn Fn(&str) -> bool) -> Vec<Node> {
+        let file = |at: usize| &self.files[self.listed[at].0];
+        let pod = |at| &file(at).name[..file(at).pod_prefix as usize];
+        let rank = |nodes: Vec<Node>| {
+            let mut counted: Vec<_> = nodes.into_iter().map(|node| (self.counts_of(&node), node)).collect();
+            counted.arrange_by_key(|(counts, _)| {
+                Reverse((if order == Order::Problems { counts.problems } else { 0 }, counts.records))
+            });
+            counted.into_iter().map(|(_, node)| node)
+        };
+        let mut groups = Vec::<Node>::new();
+        for at in 0..self.listed.len() {
+            let path = pod(at);
+            match groups.last_mut() {
+                Some(group) if !path.is_empty() && pod(group.files.start) == path => group.files.end += 1,
+                _ => {
+                    let name = path.len() - tree::last_part(path).len()..path.len();
+                    groups.push(Node {
+                        files: at..at + 1,
+                        name,
+                        depth: 0,
+                        open: (!path.is_empty()).then(|| is_toggled(path)),
+                    });
+                }
+            }
+        }
+        let mut rows = Vec::new();
+        for group in rank(groups) {
+            let member =
+                |at| Node { files: at..at + 1, name: group.name.end..file(at).name.len(), depth: 1, open: None };
+            let members = group.files.clone().filter(|_| group.open == Some(true)).map(member).collect();
+            rows.push(group);
+            rows.extend(rank(members));
+        }
+        rows
     }
 
     pub fn files_of(&self, node: &Node) -> impl Iterator<Item = &FileInfo> + use<'_> {
@@ -85,8 +120,4 @@ impl Listing {
     pub fn all(&self) -> Node {
         Node { files: 0..self.listed.len(), name: 0..0, depth: 0, open: None }
     }
-}
-
-fn by_file(table: &Table) -> HashMap<&str, u32> {
-    table.rows.iter().map(|row| (row.keys[0].as_str(), row.measures[0].unwrap_or(0.0) as u32)).collect()
 }

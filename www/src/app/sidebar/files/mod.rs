@@ -6,8 +6,7 @@ mod tree;
 
 use std::rc::Rc;
 
-use logpane::api::{Content, FileId, FileInfo, Request, Table};
-use logpane::query::both;
+use logpane::api::{Content, FileCounts, FileId, FileInfo, Request};
 use yew::prelude::*;
 
 pub use tree::folder_of;
@@ -16,7 +15,7 @@ use crate::app::hooks::{Refresh, use_answer, use_app, use_watch};
 use crate::app::scope::is_file;
 use crate::app::settings::FormatsDialog;
 use crate::app::view::toggle;
-use crate::app::widgets::{edit, segments, tool, use_windowed};
+use crate::app::widgets::{cut_in_the_middle, edit, segments, tool, use_windowed};
 use crate::app::{App, format};
 use dialog::FileDialog;
 use listing::{Counts, Listing, Order};
@@ -30,20 +29,16 @@ pub fn FilesTab() -> Html {
     let (others, filters) = use_watch(|state| (state.view_query(is_file), state.view.filters.clone()));
     // By address, since comparing thousands of files at each change of the state would be slow.
     let files_at = use_watch(|state| Rc::as_ptr(&state.files));
-    let by_file = |only: &str| {
-        let query = format!("{} | stats count by file", both(&others, only));
-        (!others.is_empty()).then_some(Request::Stats { query })
-    };
-    let records = use_answer::<Table>(by_file(""), Refresh::Settled);
-    let problems = use_answer::<Table>(by_file("is:problem"), Refresh::Settled);
-    let (wanted, order, toggled) = (use_state(String::new), use_state(|| Order::Tree), use_state(Vec::<String>::new));
+    let filtered =
+        use_answer::<FileCounts>((!others.is_empty()).then_some(Request::FileCounts(others)), Refresh::Settled);
+    let (wanted, toggled) = (use_state(String::new), use_state(Vec::<String>::new));
+    let order = use_state(|| first_order(&app.state().files));
 
-    let tables = records.value.clone().zip(problems.value.clone());
-    let listing = use_memo((files_at, tables, (*wanted).clone(), *order, (*toggled).clone()), |inputs| {
-        let (_, tables, wanted, order, toggled) = inputs;
-        let tables = tables.as_ref().map(|(records, problems)| [&**records, &**problems]);
-        Listing::new(app.state().files.clone(), tables, wanted, *order, toggled)
-    });
+    let listing =
+        use_memo((files_at, filtered.value.clone(), (*wanted).clone(), *order, (*toggled).clone()), |inputs| {
+            let (_, filtered, wanted, order, toggled) = inputs;
+            Listing::new(app.state().files.clone(), filtered.as_deref(), wanted, *order, toggled)
+        });
     let window = use_windowed(listing.rows.len(), ROW_HEIGHT);
 
     let row = |index: usize| {
@@ -53,6 +48,8 @@ pub fn FilesTab() -> Html {
             (if node.open.is_some() { &file.name[..node.name.end] } else { &file.name }, node.open.is_some());
         let short = if file.label.is_empty() { &file.short_name } else { &file.label };
         let name = if node.name.is_empty() { short } else { &file.name[node.name.clone()] };
+        let is_pod = is_folder && *order != Order::Tree;
+        let name = if is_pod { name.trim_end_matches(['/', '_']) } else { name };
         let query = if is_folder { folder_query(path) } else { file.query.clone() };
         let chosen = filters.contains(&query);
         let onclick = if is_folder {
@@ -72,9 +69,9 @@ pub fn FilesTab() -> Html {
                 aria-posinset={(index + 1).to_string()} aria-setsize={listing.rows.len().to_string()}>
                 {switch(&app, &listing, node, name)}
                 <button class={classes!("name", if is_folder { "fold".into() } else { format::file_hue(id) })}
-                    title={path.to_owned()} disabled={is_dead} aria-expanded={node.open.map(|open| open.to_string())}
+                    title={path.to_owned()} aria-label={name.to_owned()} disabled={is_dead} aria-expanded={node.open.map(|open| open.to_string())}
                     aria-pressed={(!is_folder).then(|| chosen.to_string())} {onclick}>
-                    <span><bdi>{name}</bdi></span>
+                    if is_pod { {cut_in_the_middle(name)} } else { <span class="path"><bdi>{name}</bdi></span> }
                 </button>
                 if is_folder || file.included {
                     {counts(&app, listing.counts_of(node), query, name)}
@@ -90,7 +87,7 @@ pub fn FilesTab() -> Html {
     let all = listing.all();
     let orders = [("Tree", Order::Tree), ("Problems", Order::Problems), ("Records", Order::Records)];
     html! {
-        <div class="panel files" aria-busy={(records.stale || problems.stale).to_string()}>
+        <div class="panel files" aria-busy={filtered.stale.to_string()}>
             <div class="panel-bar" hidden={app.state().files.len() < 2}>
                 {switch(&app, &listing, &all, "all listed files")}
                 <input class="field" type="search" placeholder="Find" aria-label="Find a file"
@@ -111,6 +108,11 @@ pub fn FilesTab() -> Html {
             </p>
         </div>
     }
+}
+
+/// Of several pods, the first question is which has the most problems.
+fn first_order(files: &[FileInfo]) -> Order {
+    if files.iter().any(|file| file.pod_prefix > 0 && file.problems > 0) { Order::Problems } else { Order::Tree }
 }
 
 impl App {
@@ -174,6 +176,9 @@ fn counts(app: &App, Counts { records, problems }: Counts, query: String, name: 
             view.filters.extend((!undo).then(|| query.clone()));
             view.problems_only = !undo;
         });
+        if !undo {
+            app.open_first();
+        }
     });
     let label = |count: u32, noun| format!("{} in {name}", format::counted(count, noun));
     html! {

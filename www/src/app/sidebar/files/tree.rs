@@ -40,15 +40,20 @@ pub fn rows(paths: &[&str], is_open: impl Fn(&str, bool) -> bool) -> Vec<Node> {
     rows
 }
 
-/// Selects the records of all files under a path that ends in a slash.
+/// Selects the records of all files whose path starts so: those of a folder, or of a pod.
 pub fn folder_query(path: &str) -> String {
     format!("file=~/^{}/", regex_lite::escape(path).replace('/', "\\/"))
 }
 
-/// A short name for the folder that [`folder_query`] selects.
+/// A short name for what [`folder_query`] selects.
 pub fn folder_of(filter: &str) -> Option<String> {
-    let path = filter.strip_prefix("file=~/^")?.strip_suffix("\\//")?;
-    Some(format!("{}/", path.rsplit('/').next()?.replace('\\', "")))
+    let path = filter.strip_prefix("file=~/^")?.strip_suffix('/').filter(|path| path.ends_with(['/', '_']))?;
+    Some(last_part(path).replace('\\', ""))
+}
+
+/// With its slash, if it has one.
+pub fn last_part(path: &str) -> &str {
+    path.split_inclusive('/').next_back().unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -72,5 +77,6 @@ mod tests {
         let query = folder_query("bundle (1).tar/pods/etcd-0.a/");
         assert!(logpane::query::parse(&query).is_ok());
         assert_eq!(folder_of(&query).as_deref(), Some("etcd-0.a/"));
+        assert_eq!(folder_of(&folder_query("pods/shop_till_")).as_deref(), Some("shop_till_"));
     }
 }
