@@ -59,6 +59,8 @@ pub struct Finding {
     pub query: String,
     /// The rule behind it, unless it is an error that no rule knows.
     pub rule: Option<String>,
+    /// The field with a duration that the rule measures.
+    pub longest: Option<String>,
     pub spread: Spread,
 }
 

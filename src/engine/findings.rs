@@ -110,6 +110,7 @@ impl State {
             severity: rule.filter(|_| !is_fatal).map_or(Severity::Problem, |rule| rule.severity),
             count: total(members, counts),
             rule: rule.map(|rule| rule.id.clone()),
+            longest: rule.and_then(|rule| rule.longest.clone()),
             spread: Spread::default(),
         }
     }

@@ -27,6 +27,16 @@ test("a finding filters to its records, and the others keep the counts that a cl
   await reads(page, ".finding .count", ["2", "2", "1"]);
 });
 
+test("a finding about slowness opens on its slowest record", async ({ page }) => {
+  const trace = (/** @type {number} */ seconds, /** @type {number} */ n) =>
+    klogLine(n, `Trace[${n}]: "Fire" (started: 2025-03-14 09:00:00 +0000 UTC) (total time: ${seconds}s):`);
+  await openText(page, [2, 9, 4].map(trace).join(""));
+  await page.locator(".finding").click();
+  await reads(page, ".details h2", ["Line 2"]);
+  await page.locator(".finding").click();
+  await becomes(() => visibleLines(page), [1, 2, 3]);
+});
+
 test(
   "a narrow window names the first finding, which leads to the list",
   async ({ page }) => {

@@ -1,6 +1,6 @@
 //! What went wrong, most important first.
 
-use logpane::api::{Finding, FindingsPage, Request, Scope, Severity};
+use logpane::api::{Finding, FindingsPage, Request, Scope, Severity, Sort};
 use logpane::query::equals;
 use yew::prelude::*;
 
@@ -27,7 +27,9 @@ pub fn FindingsTab() -> Html {
     let card = |finding: &Finding| {
         let chip = [equals("finding", &finding.id)];
         let chosen = filters.contains(&chip[0]);
+        let slowest = finding.longest.clone().filter(|_| !chosen && finding.count > 1);
         let onclick = app.on(move |app, _| {
+            app.update(|state| state.view.sort = slowest.clone().map(|field| Sort { field, descending: true }));
             app.choose(&chip, is_finding);
             if !chosen {
                 app.open_first();
