@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "./harness.mjs";
-import { becomes, call, kilnLog, klogLine, openText, row, visibleLines } from "./page.mjs";
+import { becomes, call, cursorLine, kilnLog, klogLine, openText, row, visibleLines } from "./page.mjs";
 import { FINDINGS, button, reads, showTab, shows } from "./panels.mjs";
 
 const JAMMED = klogLine(301, "door jammed", "E") + klogLine(302, "door jammed", "E");
@@ -55,6 +55,21 @@ test("a digit goes to a tab, also where the sidebar is shut", async ({ page }) =
   await page.getByRole("tablist").waitFor({ state: "detached" });
   await page.keyboard.press("3");
   await reads(page, "[role=tab][aria-selected=true]:focus", ["Fields"]);
+});
+
+test("arrows go through a tab's rows, and after a click through the records", async ({ page }) => {
+  await openText(page, kilnLog(300));
+  await page.keyboard.press("2");
+  await page.locator(".pattern").first().waitFor();
+  for (const key of ["ArrowDown", "ArrowDown", "ArrowDown", "ArrowUp", "Enter"]) await page.keyboard.press(key);
+  await shows(page, 27);
+  await button(page, /cracked 3$/).click();
+  await becomes(() => visibleLines(page), [100, 200, 300]);
+  for (const key of ["g", "ArrowDown"]) await page.keyboard.press(key);
+  await becomes(() => cursorLine(page), 200);
+
+  for (const key of ["S", "ArrowDown", "Enter"]) await page.keyboard.press(key);
+  await page.getByRole("dialog", { name: "Excerpt link" }).waitFor();
 });
 
 test("a log with only known noise says so, and shows the noise", async ({ page }) => {

@@ -4,8 +4,8 @@ use yew::prelude::*;
 
 use super::App;
 use super::frame::{FullSize, is_embedded};
+use super::help::HelpDialog;
 use super::hooks::{use_app, use_watch};
-use super::keys::HelpDialog;
 use super::opening::Opening;
 use super::prefs::{Theme, TimeMode};
 use super::query::QueryBox;

@@ -8,8 +8,6 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::hooks::{listen, use_document_event};
-use super::share::Licences;
-use super::widgets::Dialog;
 use Command::*;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,15 +33,16 @@ pub enum Command {
     Sidebar,
     Tab(usize),
     Open,
+    Share,
     Back,
     Help,
 }
 
 /// A line of the help, and its keys. `Mod` is Ctrl or Cmd.
-type Binding = (&'static str, &'static [(&'static str, Command)]);
+pub type Binding = (&'static str, &'static [(&'static str, Command)]);
 
 #[rustfmt::skip]
-const KEYS: &[(&str, &[Binding])] = &[
+pub const KEYS: &[(&str, &[Binding])] = &[
     ("Move", &[
         ("Next, previous record", &[("j", Move(Forward)), ("k", Move(Backward)), ("↓", Move(Forward)), ("↑", Move(Backward))]),
         ("Page down, up", &[("Space", Page(Forward)), ("b", Page(Backward)), ("PageDown", Page(Forward)), ("PageUp", Page(Backward))]),
@@ -71,8 +70,9 @@ const KEYS: &[(&str, &[Binding])] = &[
     ("Page", &[
         ("Wrap long lines", &[("Alt+z", Wrap)]),
         ("Show or hide the sidebar", &[("s", Sidebar)]),
-        ("Go to its tabs", &[("1", Tab(0)), ("2", Tab(1)), ("3", Tab(2)), ("4", Tab(3)), ("5", Tab(4)), ("6", Tab(5))]),
+        ("Its tabs, then ↓ ↑", &[("1", Tab(0)), ("2", Tab(1)), ("3", Tab(2)), ("4", Tab(3)), ("5", Tab(4)), ("6", Tab(5))]),
         ("Open files", &[("Mod+o", Open)]),
+        ("Share or export", &[("S", Share)]),
         ("Back out", &[("Escape", Back)]),
         ("This help", &[("?", Help)]),
     ]),
@@ -151,52 +151,5 @@ fn key_name(event: &KeyboardEvent) -> String {
         (true, false) if matches!(key, "Home" | "End") => key.into(),
         (true, false) => format!("Mod+{key}"),
         (false, false) => key.into(),
-    }
-}
-
-const QUERY_EXAMPLES: &[(&str, &str)] = &[
-    ("etcd \"timed out\"", "Both, in any letter case"),
-    ("/lease.*lost/i", "A regular expression"),
-    ("status>=500 latency>1.5s", "Compare fields"),
-    ("method=GET caller:wrap", "Equals, contains"),
-    ("a OR (b -c)", "Or, brackets, not"),
-    ("is:problem", "Problems at any level"),
-    ("| stats count, p99(latency) by path", "A table"),
-];
-
-#[component]
-pub fn HelpDialog() -> Html {
-    let is_mac = gloo::utils::window().navigator().platform().is_ok_and(|platform| platform.starts_with("Mac"));
-    let label = |key: &str| match key.split_once('+') {
-        Some(("Mod", key)) => format!("{}+{}", if is_mac { "Cmd" } else { "Ctrl" }, key.to_uppercase()),
-        Some((modifier, key)) => format!("{modifier}+{}", key.to_uppercase()),
-        None => key.replace("Escape", "Esc").replace("Page", "Pg").replace("Down", "Dn"),
-    };
-    html! {
-        <Dialog title="Keys and queries" class="help">
-            <div class="help-groups">
-                for (title, lines) in KEYS {
-                    <section>
-                        <h3>{*title}</h3>
-                        <dl>
-                            for (meaning, keys) in *lines {
-                                <div>
-                                    <dt>{*meaning}</dt>
-                                    <dd>for (key, _) in *keys { <kbd>{label(key)}</kbd> }</dd>
-                                </div>
-                            }
-                        </dl>
-                    </section>
-                }
-            </div>
-            <p class="muted">{"Hold Shift with a click, an arrow, Home or End to select many records."}</p>
-            <h3>{"Queries"}</h3>
-            <dl>
-                for (query, meaning) in QUERY_EXAMPLES {
-                    <div><dt>{*meaning}</dt><dd><code>{*query}</code></dd></div>
-                }
-            </dl>
-            <Licences />
-        </Dialog>
     }
 }

@@ -2,11 +2,14 @@
 
 pub mod address;
 pub mod clipboard;
+pub mod commands;
 pub mod details;
 pub mod download;
+pub mod focus;
 pub mod format;
 pub mod frame;
 pub mod header;
+pub mod help;
 pub mod histogram;
 pub mod hooks;
 pub mod keys;

@@ -1,22 +1,22 @@
-//! The layout, and the keys that belong to no one pane.
+//! The layout.
 
-use wasm_bindgen::JsCast;
-use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use super::App;
 use super::address::AddressKeeper;
+use super::commands::serve;
 use super::details::DetailsPane;
-use super::frame::{is_embedded, may_focus};
+use super::focus::focus_list;
+use super::frame::is_embedded;
 use super::header::Header;
 use super::histogram::Histogram;
 use super::hooks::{listen, use_app, use_watch};
-use super::keys::{Command, HelpDialog, use_keys};
+use super::keys::use_keys;
 use super::list::List;
 use super::notes::use_notes;
 use super::notices::{Notices, Toast};
-use super::opening::{Intake, Opening, Welcome};
-use super::query::{Chips, GoToDialog};
+use super::opening::{Intake, Welcome};
+use super::query::Chips;
 use super::remote::DownloadBar;
 use super::sidebar::Sidebar;
 use super::stats::Stats;
@@ -112,60 +112,6 @@ fn SidePane() -> Html {
     }
 }
 
-fn serve(app: &App, command: Command) -> bool {
-    match command {
-        Command::Help => app.show_dialog(html! { <HelpDialog /> }),
-        Command::Open => app.pick_files(Opening::Replace),
-        _ if !app.state().is_open() => return false,
-        Command::Step(stop, direction) => app.step(stop, direction),
-        Command::GoTo => app.show_dialog(html! { <GoToDialog /> }),
-        Command::FullLog => app.toggle_full_log(),
-        Command::Second => app.show_second(),
-        Command::Wrap => app.update(|state| state.prefs.wrap ^= true),
-        Command::Sidebar => app.update(|state| state.toggle_sidebar()),
-        Command::Tab(index) => app.go_to_tab(index),
-        Command::Back => back_out(app),
-        _ => return false,
-    }
-    true
-}
-
-/// Undoes one layer, the innermost first.
-fn back_out(app: &App) {
-    if app.state().drawer_open {
-        app.update(|state| state.drawer_open = false);
-    } else if app.state().details_open && app.state().selection.is_some() {
-        app.update(|state| state.details_open = false);
-    } else if app.state().suspended_view.is_some() {
-        app.toggle_full_log();
-    } else if !app.state().view.query.is_empty() {
-        app.set_view(|view| view.query.clear());
-    } else if app.state().is_filtered() {
-        app.set_view(|view| {
-            if view.filters.pop().is_none() {
-                view.levels.clear();
-                view.problems_only = false;
-            }
-        });
-    } else {
-        app.update(|state| state.selection = None);
-    }
-    focus_list();
-}
-
 pub fn is_narrow() -> bool {
     is_embedded() || gloo::utils::window().match_media(NARROW).ok().flatten().is_some_and(|query| query.matches())
-}
-
-pub fn focus_list() {
-    focus("#records");
-}
-
-/// In a frame, the focus stays with the host's page until the user moves it.
-pub fn focus(selector: &str) {
-    if may_focus()
-        && let Ok(Some(element)) = gloo::utils::document().query_selector(selector)
-    {
-        _ = element.unchecked_into::<HtmlElement>().focus();
-    }
 }

@@ -6,9 +6,9 @@ mod inspected;
 use logpane::api::{Detail, Level, Place, Request, TextForm};
 use yew::prelude::*;
 
+use super::focus::focus_list;
 use super::hooks::{Refresh, use_answer, use_app, use_watch};
 use super::notes::MarkButtons;
-use super::page::focus_list;
 use super::prefs::Prefs;
 use super::text::RecordText;
 use super::widgets::{Edge, Splitter};

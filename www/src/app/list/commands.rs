@@ -7,8 +7,8 @@ use super::List;
 use super::geometry::{LINE, Position};
 use super::gestures::{Gesture, has_selected_text, unselect_text};
 use super::row::RowAction;
+use crate::app::focus::{focus, focus_list};
 use crate::app::keys::Command;
-use crate::app::page::{focus, focus_list};
 use crate::app::state::Selection;
 
 /// Hidden records that one click brings in, on each side.

@@ -146,7 +146,7 @@ fn mouse(viewport: &Element, tell: &Callback<Gesture>) -> [EventListener; 4] {
             if event.shift_key() {
                 event.prevent_default();
                 unselect_text();
-                crate::app::page::focus_list();
+                crate::app::focus::focus_list();
             }
             let pressed_at = y_of(event);
             pointer_y.set(pressed_at);

@@ -7,9 +7,9 @@ use yew::prelude::*;
 
 use super::completion::byte_offset;
 use super::suggestions::{Offer, OfferList, use_offers};
+use crate::app::focus::focus_list;
 use crate::app::hooks::{use_app, use_watch};
 use crate::app::keys::{Command, use_keys};
-use crate::app::page::focus_list;
 use crate::app::text::stretches;
 use crate::app::view::toggle;
 use crate::app::{App, format};

@@ -9,10 +9,10 @@ use yew::prelude::*;
 use super::controls::{AsText, part_options, radios, shown_part, text_field, working};
 use super::prepare::{Choices, LONGEST_LINK, Output, Prepared, Product, prepare};
 use crate::app::download::save_blob;
+use crate::app::focus::focus;
 use crate::app::format;
 use crate::app::frame::parent;
 use crate::app::hooks::{use_app, use_task, use_watch};
-use crate::app::page::focus;
 use crate::app::widgets::Dialog;
 
 #[derive(PartialEq, Properties)]

@@ -16,7 +16,15 @@ pub use findings::FirstFinding;
 pub use parts::{severity_name, use_paging};
 
 use super::App;
+use super::focus::{focus, focus_list, step_focus};
 use super::hooks::{use_app, use_watch};
+use super::keys::is_within;
+
+/// What ↓ and ↑ go through: the tab, and the main control of each row under it.
+const STOPS: &str = ".sidebar :is([role=tab][aria-selected=true], [type=search], select, .finding, .pattern-text, .fold, \
+                     .bar, .figures button, .name:enabled, .what, .note-record, button.panel-note)";
+/// After a click on one of these, the arrows and Space are for the records that it chose.
+const CHOICES: &str = ".finding, .pattern-text, .bar, .figures button, .name, .badge, .count, .what, .note-record";
 
 /// Each tab's name, and what draws its panel.
 type Tab = (&'static str, fn() -> Html);
@@ -33,7 +41,7 @@ impl App {
     pub fn go_to_tab(&self, index: usize) {
         self.update(|state| state.show_tab(TABS[index].0));
         // A sidebar that was shut is drawn by then, since Yew queued that first.
-        spawn_local(async move { super::page::focus(&format!("#tab-{index}")) });
+        spawn_local(async move { focus(&format!("#tab-{index}")) });
     }
 }
 
@@ -48,11 +56,17 @@ pub fn Sidebar() -> Html {
             "ArrowLeft" => (current + TABS.len() - 1) % TABS.len(),
             "Home" => 0,
             "End" => TABS.len() - 1,
-            _ => return,
+            _ => return step_focus(&event, STOPS),
         };
         event.prevent_default();
         app.go_to_tab(next);
     });
+    let onclick = |event: MouseEvent| {
+        let is_by_pointer = event.detail() > 0;
+        if is_by_pointer && is_within(&event, CHOICES) {
+            focus_list();
+        }
+    };
     html! {
         <>
             <div key="tabs" class="tabs" role="tablist" aria-label="Overviews" {onkeydown}>
@@ -63,7 +77,7 @@ pub fn Sidebar() -> Html {
                 }
             </div>
             <div key={format!("{opening} {current}")} class="tab-panel" role="tabpanel"
-                aria-labelledby={format!("tab-{current}")}>
+                aria-labelledby={format!("tab-{current}")} {onclick} onkeydown={|event| step_focus(&event, STOPS)}>
                 {TABS[current].1()}
             </div>
         </>

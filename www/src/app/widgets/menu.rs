@@ -1,7 +1,23 @@
+use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
+use crate::app::focus::{focus, step_focus};
 use crate::app::keys::is_within;
+
+const ITEMS: &str = ":popover-open :is(.menu-item:enabled, [type=checkbox])";
+
+/// As a click on its button would, and moves the focus into it.
+pub fn open_menu(label: &str) {
+    if let Ok(Some(button)) = gloo::utils::document().query_selector(&format!("[popovertarget={}]", menu_id(label))) {
+        button.unchecked_into::<HtmlElement>().click();
+        focus(ITEMS);
+    }
+}
+
+fn menu_id(label: &str) -> String {
+    format!("menu-{}", label.to_lowercase())
+}
 
 #[derive(PartialEq, Properties)]
 pub struct MenuProps {
@@ -12,7 +28,8 @@ pub struct MenuProps {
 /// A button with a panel under it, for [`MenuItem`]s or any other controls.
 #[component]
 pub fn Menu(props: &MenuProps) -> Html {
-    let id = AttrValue::from(format!("menu-{}", props.label.to_lowercase().replace(' ', "-")));
+    let id = AttrValue::from(menu_id(&props.label));
+    let onkeydown = Callback::from(|event| step_focus(&event, ITEMS));
     let panel = use_node_ref();
     let place = {
         let panel = panel.clone();
@@ -32,9 +49,9 @@ pub fn Menu(props: &MenuProps) -> Html {
     };
     html! {
         <>
-            <button class="button" popovertarget={&id} onclick={place}>{&props.label}</button>
+            <button class="button" popovertarget={&id} onclick={place} onkeydown={&onkeydown}>{&props.label}</button>
             <div ref={panel} id={&id} class="menu" popover="auto" role="group" aria-label={&props.label}
-                onclick={close_after_item}>
+                onclick={close_after_item} {onkeydown}>
                 {props.children.clone()}
             </div>
         </>

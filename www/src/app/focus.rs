@@ -1,0 +1,36 @@
+//! Moving the keyboard's focus.
+
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlElement, KeyboardEvent};
+
+use super::frame::may_focus;
+use super::keys::is_within;
+
+pub fn focus_list() {
+    focus("#records");
+}
+
+/// In a frame, the focus stays with the host's page until the user moves it.
+pub fn focus(selector: &str) {
+    if may_focus()
+        && let Ok(Some(element)) = gloo::utils::document().query_selector(selector)
+    {
+        _ = element.unchecked_into::<HtmlElement>().focus();
+    }
+}
+
+/// Lets ↓ and ↑ go through the elements that `items` selects, past the controls between them.
+pub fn step_focus(event: &KeyboardEvent, items: &str) {
+    let step = match event.key().as_str() {
+        _ if is_within(event, "select, [type=radio]") => return,
+        "ArrowDown" => 1,
+        "ArrowUp" => -1,
+        _ => return,
+    };
+    let Ok(stops) = gloo::utils::document().query_selector_all(&format!("{items}, :focus")) else { return };
+    let here = (0..stops.length()).find(|&index| stops.get(index).map(Into::into) == event.target());
+    if let Some(next) = here.and_then(|here| stops.get(here.checked_add_signed(step)?)) {
+        _ = next.unchecked_into::<HtmlElement>().focus();
+    }
+    event.prevent_default();
+}
