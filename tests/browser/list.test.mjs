@@ -68,6 +68,13 @@ test("the record being read stays still through wrapping and filtering", async (
   assert.equal(await topOf(page, 1510), top);
 });
 
+test("the list starts below the page text that came with a log, which stays above", async ({ page }) => {
+  await openText(page, "Attachment details\n\n".repeat(10) + kilnLog(300));
+  await becomes(() => firstLine(page), 21);
+  await page.keyboard.press("g");
+  await becomes(() => firstLine(page), 1);
+});
+
 test("paging through wrapped rows skips none", async ({ page }) => {
   await openText(page, kilnLog(300, LONG_TAIL));
   await page.keyboard.press("Alt+z");

@@ -9,6 +9,7 @@ mod draw;
 mod empty;
 mod geometry;
 mod gestures;
+mod preamble;
 mod row;
 mod scrollbar;
 mod span;
@@ -280,7 +281,11 @@ impl List {
                 if self.window.layout.total == 0 {
                     self.open_lone_dump(&rows);
                 }
+                let start = self.row_after_preamble(&rows);
                 self.window.arrive(fetch, rows);
+                if let Some(row) = start {
+                    self.go(geometry::Position { row, y: 0.0 }, Intent::Stay);
+                }
             }
             None => self.intent = None,
         }
