@@ -92,6 +92,11 @@ test("a pasted dump opens as a tree, and Enter goes to its search", async ({ pag
   await values.locator("input:focus").waitFor();
   await page.keyboard.type("shelf599");
   await becomes(() => texts(values.locator(".value-key")), ["Shelf599"]);
+  await values.getByRole("searchbox").fill("shelf 598");
+  await becomes(() => texts(values.locator(".value-key")), ["Shelf598"]);
+
+  await page.getByRole("combobox", { name: "Query" }).fill("shelf 597");
+  await becomes(() => texts(values.locator(".value-key")), ["Shelf597"]);
 });
 
 test("huge values draw few elements, and name the limit", async ({ page }) => {

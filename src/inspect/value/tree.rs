@@ -112,7 +112,8 @@ impl Tree {
         lines.join("\n")
     }
 
-    /// The nodes whose key or value holds `needle`, in any letter case. `a.b` also finds the key `b…` below `…a`.
+    /// The nodes whose key or value holds `needle`, in any letter case. `a b` also finds the key `aB`, and `a.b` the
+    /// key `b…` below `…a`.
     pub fn search(&self, needle: &str) -> Vec<usize> {
         let needle = needle.to_lowercase();
         let keys: Vec<String> = self.nodes.iter().map(|node| node.key.to_string().to_lowercase()).collect();
@@ -121,8 +122,12 @@ impl Tree {
             let mut keys = lineage.map(|index| &keys[index]);
             needle.rsplit('.').all(|part| keys.next().is_some_and(|key| key.contains(part)))
         };
-        let holds =
-            |index: usize| keys[index].contains(&needle) || self.nodes[index].text.to_lowercase().contains(&needle);
+        let as_name = needle.replace(' ', "");
+        let holds = |index: usize| {
+            keys[index].contains(&needle)
+                || keys[index].contains(&as_name)
+                || self.nodes[index].text.to_lowercase().contains(&needle)
+        };
         (0..self.nodes.len()).filter(|&index| holds(index) || ends_path(index)).collect()
     }
 }

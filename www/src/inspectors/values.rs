@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use logpane::inspect::value::{Key, Kind, Node, Tree};
+use logpane::query::{Located, Term};
 use web_sys::{Element, HtmlElement, HtmlInputElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
 use super::outline::{Action, Outline};
 use super::parts::{Enlarge, clip, clip_to};
 use crate::app::format;
-use crate::app::hooks::use_app;
+use crate::app::hooks::{use_app, use_watch};
 use crate::app::list::has_selected_text;
 
 /// Rows drawn at once: the page that holds the cursor.
@@ -29,7 +30,18 @@ pub struct ValuesProps {
 
 #[component]
 pub fn Values(ValuesProps { tree }: &ValuesProps) -> Html {
+    let sought = use_watch(|state| sought(&state.applied_query));
     let outline = use_reducer(|| Outline::new(tree.clone(), String::new()));
+    // A large tree takes the place of the message, and so must show the query's hits.
+    use_effect_with(sought, {
+        let (tree, outline) = (tree.clone(), outline.clone());
+        move |sought| {
+            let needle = sought.iter().find(|needle| is_large(&tree) && !tree.search(needle).is_empty());
+            if needle.is_some() || !outline.needle.is_empty() {
+                outline.dispatch(Action::Search(needle.cloned().unwrap_or_default()));
+            }
+        }
+    });
     let list = use_node_ref();
     use_cursor_in_view(&list, &outline);
     let act = {
@@ -74,6 +86,20 @@ pub fn Values(ValuesProps { tree }: &ValuesProps) -> Html {
             </div>
         </section>
     }
+}
+
+/// What to look for in a tree, the best first: the query's words as one name, such as `LeaderElection`, then each.
+fn sought(query: &str) -> Vec<String> {
+    let filter = logpane::query::parse(query).unwrap_or_default().filter;
+    let text = |(located, is_wanted): (&Located, bool)| match &located.term {
+        Term::Text(text) if is_wanted => Some(text.clone()),
+        _ => None,
+    };
+    let mut words: Vec<_> = filter.terms().into_iter().filter_map(text).collect();
+    if words.len() > 1 {
+        words.insert(0, words.concat());
+    }
+    words
 }
 
 fn is_large(tree: &Tree) -> bool {
