@@ -48,7 +48,7 @@ pub fn FieldsTab() -> Html {
 #[derive(PartialEq, Properties)]
 struct FieldProps {
     facet: Facet,
-    /// At first.
+    /// Until the user folds or unfolds it.
     open: bool,
     stale: bool,
 }
@@ -60,8 +60,11 @@ fn Field(FieldProps { facet, open, stale }: &FieldProps) -> Html {
     let (filters, is_column) =
         use_watch(move |state| (state.view.filters.clone(), state.prefs.columns.contains(&name)));
     let only = facet.top.first().filter(|_| facet.distinct == Some(1));
-    let (unfolded, all_values) = (use_state(|| *open && only.is_none()), use_state(|| false));
-    let is_open = *unfolded;
+    let (unfolded, all_values) = (use_state(|| None), use_state(|| false));
+    // A field of one value stays folded until it has more, and choosing a value does not fold it under the pointer.
+    let has_varied = use_mut_ref(|| false);
+    *has_varied.borrow_mut() |= *open && only.is_none();
+    let is_open = unfolded.unwrap_or(*has_varied.borrow());
 
     // Codes such as `status` are numbers too, but it is their values that tell.
     let is_few = facet.distinct.is_some_and(|distinct| distinct as usize <= 2 * facet.top.len());
@@ -90,11 +93,9 @@ fn Field(FieldProps { facet, open, stale }: &FieldProps) -> Html {
         <section class={classes!("facet", stale.then_some("stale"))}>
             <header>
                 <button class="fold" aria-expanded={is_open.to_string()} title={format::counted(facet.count, "record")}
-                    onclick={move |_| unfolded.set(!is_open)}>
+                    onclick={move |_| unfolded.set(Some(!is_open))}>
                     <strong>{name}</strong>
-                    <span class="muted">
-                        {gist}
-                    </span>
+                    <span class="muted">{gist}</span>
                 </button>
                 {tool("▥", column_label, app.on(move |app, _| app.toggle_column(&column)))}
                 {tool("Σ", format!("Show a table of {name}"), tabulate)}
