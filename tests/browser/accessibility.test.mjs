@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import axe from "axe-core";
-import { test } from "./harness.mjs";
+import { klog, test } from "./harness.mjs";
 import { call, kilnLog, klogLine, row } from "./page.mjs";
 import { share, writeNote } from "./sharing.mjs";
 import { button, showTab } from "./panels.mjs";
@@ -28,6 +28,19 @@ async function checkDialog(page, state) {
   await check(page, state);
   await page.keyboard.press("Escape");
   await page.getByRole("dialog").waitFor({ state: "detached" });
+}
+
+/** In the page: once `holdsProgress` is set and a progress bar shows, nothing more is heard from the engine. */
+function holdProgress() {
+  window.Worker = class extends Worker {
+    /** @param {ConstructorParameters<typeof Worker>} options */
+    constructor(...options) {
+      super(...options);
+      this.addEventListener("message", (event) => {
+        if ("holdsProgress" in window && document.querySelector(".work")) event.stopImmediatePropagation();
+      });
+    }
+  };
 }
 
 for (const [colorScheme, width] of /** @type {const} */ ([
@@ -69,7 +82,7 @@ for (const [colorScheme, width] of /** @type {const} */ ([
       }
 
       await writeNote(page, "Slow from here on");
-      for (const item of ["Copy as Markdown", "Excerpt link", "Embed in a wiki", "Export"]) {
+      for (const item of ["Copy as Markdown", "Excerpt link", "Embed in a wiki", "Snapshot", "Export"]) {
         await (await share(page, item)).locator(".primary").waitFor();
         await checkDialog(page, item);
       }
@@ -83,6 +96,41 @@ for (const [colorScheme, width] of /** @type {const} */ ([
       await check(page, "no match, and a query that does not parse");
     },
     { context: { colorScheme, viewport: { width, height: 800 } } },
+  );
+
+  test(
+    `neither loading nor a failure breaks WCAG 2.1 AA, in ${colorScheme} at ${width} px`,
+    async ({ page, site, visit }) => {
+      await page.addInitScript(holdProgress);
+      await visit();
+      await page.evaluate(axe.source);
+      /** @type {Promise<import("node:http").ServerResponse>} */
+      const stalled = new Promise((resolve) =>
+        site.routes.set("/slow.log", (_, response) => {
+          response.writeHead(200, { "content-length": 1_000_000 }).write(klog(0, 50));
+          resolve(response);
+        }),
+      );
+      const opened = call(page, "open", { url: "/slow.log" });
+      await page.locator(".download progress").waitFor();
+      await check(page, "a download");
+      (await stalled).destroy();
+      await opened.catch(() => {});
+      await page.locator(".notice").waitFor();
+      await check(page, "a download that broke off");
+
+      await assert.rejects(call(page, "open", { url: "/gone.log" }));
+      await page.locator(".notice.failure").waitFor();
+      await check(page, "a failure");
+
+      await page.evaluate((data) => {
+        Reflect.set(window, "holdsProgress", true);
+        Reflect.get(window, "logpane").open({ name: "long.log", data: data.repeat(200) });
+      }, kilnLog(1000));
+      await page.locator(".work progress").waitFor();
+      await check(page, "indexing");
+    },
+    { context: { colorScheme, viewport: { width, height: 800 } }, blank: true, allowErrors: /Failed to load resource/ },
   );
 
   test(
