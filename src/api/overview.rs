@@ -121,7 +121,6 @@ pub struct Facet {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Distribution {
     pub unit: Unit,
-    pub min: f64,
     pub p50: f64,
     pub p99: f64,
     pub max: f64,

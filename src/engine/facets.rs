@@ -223,7 +223,7 @@ fn distribution(name: &str, mut numbers: Numbers) -> Option<Distribution> {
         };
         Counted { label, count: numbers.bins[bins].iter().sum(), query }
     });
-    let (bins, (min, max)) = (bins.collect(), numbers.all.range?);
+    let (bins, (_, max)) = (bins.collect(), numbers.all.range?);
     let unit = if numbers.has_durations { Unit::Seconds } else { Unit::Number };
-    Some(Distribution { unit, min, p50: numbers.all.quantile(0.5)?, p99: numbers.all.quantile(0.99)?, max, bins })
+    Some(Distribution { unit, p50: numbers.all.quantile(0.5)?, p99: numbers.all.quantile(0.99)?, max, bins })
 }

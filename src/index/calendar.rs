@@ -6,7 +6,7 @@ use jiff::civil::Date;
 
 use crate::api::{ClockOverride, Micros};
 use crate::parse::dates::{WrittenDate, find_dates};
-use crate::parse::stamp::{DAY, HOUR, MINUTE, SECOND, YEARS, date_of, midnight};
+use crate::parse::stamp::{DAY, HOUR, MINUTE, SECOND, YEARS, date_of, midnight, zone_name};
 use crate::scan::{Clock, Dating};
 
 #[derive(Clone, Default)]
@@ -212,9 +212,4 @@ impl Calendar {
             guesses.join("; ")
         }
     }
-}
-
-fn zone_name(seconds: i32) -> String {
-    let (sign, minutes) = (if seconds < 0 { '-' } else { '+' }, seconds.abs() / 60);
-    if minutes == 0 { "UTC".to_owned() } else { format!("UTC{sign}{:02}:{:02}", minutes / 60, minutes % 60) }
 }

@@ -183,6 +183,12 @@ pub fn date_of(time: Micros) -> Date {
     EPOCH.saturating_add(jiff::SignedDuration::from_hours(time.div_euclid(DAY) * 24))
 }
 
+/// `UTC` or `UTC+02:00`, from seconds east of UTC.
+pub fn zone_name(seconds: i32) -> String {
+    let (sign, minutes) = (if seconds < 0 { '-' } else { '+' }, seconds.abs() / 60);
+    if minutes == 0 { "UTC".to_owned() } else { format!("UTC{sign}{:02}:{:02}", minutes / 60, minutes % 60) }
+}
+
 /// RFC 3339 in UTC, with microseconds.
 pub fn format_utc(time: Micros) -> String {
     let (date, clock) = (date_of(time), time.rem_euclid(DAY));

@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::App;
 use super::focus::focus_list;
-use super::help::HelpDialog;
+use super::help::help_dialog;
 use super::keys::Command;
 use super::opening::Opening;
 use super::query::GoToDialog;
@@ -13,7 +13,7 @@ use super::widgets::open_menu;
 /// Says whether it took the command.
 pub fn serve(app: &App, command: Command) -> bool {
     match command {
-        Command::Help => app.show_dialog(html! { <HelpDialog /> }),
+        Command::Help => app.show_dialog(help_dialog()),
         Command::Open => app.pick_files(Opening::Replace),
         _ if !app.state().is_open() => return false,
         Command::Step(stop, direction) => app.step(stop, direction),

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
 use logpane::api::{FileId, Micros, Unit};
+pub use logpane::parse::stamp::zone_name;
 
 use super::prefs::TimeMode;
 
@@ -169,11 +170,6 @@ impl Clock {
         let offset = Offset::from_seconds(self.offset(time, written)).unwrap_or(Offset::UTC);
         offset.to_datetime(Timestamp::from_microsecond(time).unwrap_or_default())
     }
-}
-
-pub fn zone_name(offset: i32) -> String {
-    let (sign, minutes) = (if offset < 0 { '-' } else { '+' }, offset.abs() / 60);
-    if offset == 0 { "UTC".into() } else { format!("UTC{sign}{:02}:{:02}", minutes / 60, minutes % 60) }
 }
 
 fn time_of_day(at: DateTime) -> String {

@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::App;
 use super::frame::{FullSize, is_embedded};
-use super::help::HelpDialog;
+use super::help::help_dialog;
 use super::hooks::{use_app, use_watch};
 use super::opening::Opening;
 use super::prefs::{Theme, TimeMode};
@@ -33,20 +33,17 @@ pub fn Header() -> Html {
             </div>
             if is_open { <QueryBox /> }
             <nav class="actions" aria-label="Actions">
-                if is_embedded() { <FullSize /> } else { <OpenMenu /> }
+                if is_embedded() { <FullSize /> } else { {open_menu(&app, is_open)} }
                 if is_open { <ShareMenu /> }
                 <ViewMenu />
                 <button class="button" aria-label="Help" title="Keys and queries (?)"
-                    onclick={app.on(|app, _| app.show_dialog(html! { <HelpDialog /> }))}>{"?"}</button>
+                    onclick={app.on(|app, _| app.show_dialog(help_dialog()))}>{"?"}</button>
             </nav>
         </header>
     }
 }
 
-#[component]
-fn OpenMenu() -> Html {
-    let app = use_app();
-    let is_open = use_watch(|state| state.is_open());
+fn open_menu(app: &App, is_open: bool) -> Html {
     html! {
         <Menu label="Open">
             <MenuItem label="Open files…" onclick={app.on(|app, _| app.pick_files(Opening::Replace))} />

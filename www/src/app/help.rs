@@ -16,8 +16,7 @@ const QUERY_EXAMPLES: &[(&str, &str)] = &[
     ("| stats count, p99(latency) by path", "A table"),
 ];
 
-#[component]
-pub fn HelpDialog() -> Html {
+pub fn help_dialog() -> Html {
     let is_mac = gloo::utils::window().navigator().platform().is_ok_and(|platform| platform.starts_with("Mac"));
     let label = |key: &str| match key.split_once('+') {
         Some(("Mod", key)) => format!("{}+{}", if is_mac { "Cmd" } else { "Ctrl" }, key.to_uppercase()),

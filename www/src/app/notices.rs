@@ -7,6 +7,7 @@ use super::format;
 use super::hooks::{use_app, use_watch};
 use super::opening::Opening;
 use super::remote::WaysOut;
+use super::widgets::{button, tool};
 
 #[component]
 pub fn Notices() -> Html {
@@ -20,21 +21,15 @@ pub fn Notices() -> Html {
         move |_| dismissed.set(Some(warnings.clone()))
     };
     let warnings = if dismissed.as_ref() == Some(&warnings) { Vec::new() } else { warnings.1 };
-    let reopen = |changed: bool| {
-        html! { <button class="button" onclick={app.on(move |app, _| app.reopen(changed))}>{"Reopen"}</button> }
-    };
+    let reopen = |changed: bool| button("Reopen", app.on(move |app, _| app.reopen(changed)));
     html! {
         <div class="notices" role="alert">
             if let Some(failure) = failure {
                 <div class="notice failure">
                     <p><strong>{headline(failure.kind)}</strong>{" "}{failure.message}</p>
                     if is_download { <WaysOut /> } else if is_open { {reopen(failure.kind != FailureKind::Crash)} }
-                    <button class="button" onclick={app.on(|app, _| app.pick_files(Opening::Replace))}>
-                        {"Open another file"}
-                    </button>
-                    <button class="icon" aria-label="Dismiss" onclick={app.setter(|state| state.failure = None)}>
-                        {"×"}
-                    </button>
+                    {button("Open another file", app.on(|app, _| app.pick_files(Opening::Replace)))}
+                    {tool("×", "Dismiss", app.setter(|state| state.failure = None))}
                 </div>
             }
             if !warnings.is_empty() {

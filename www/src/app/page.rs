@@ -15,7 +15,7 @@ use super::keys::use_keys;
 use super::list::List;
 use super::notes::use_notes;
 use super::notices::{Notices, Toast};
-use super::opening::{Intake, Welcome};
+use super::opening::{Intake, welcome};
 use super::query::Chips;
 use super::remote::DownloadBar;
 use super::sidebar::Sidebar;
@@ -55,7 +55,10 @@ fn Page() -> Html {
         let measure = move |_: &Event| app.update(|state| state.narrow = is_narrow());
         listen(&gloo::utils::window(), "resize", measure)
     });
-    use_keys(move |command| serve(&app, command));
+    use_keys({
+        let app = app.clone();
+        move |command| serve(&app, command)
+    });
     use_notes();
     html! {
         <div class={classes!("page", is_embedded().then_some("embedded"))}>
@@ -63,7 +66,7 @@ fn Page() -> Html {
             <Notices />
             <AddressKeeper />
             <DownloadBar />
-            if is_open { <Workspace /> } else if is_downloading { <main class="welcome" /> } else { <Welcome /> }
+            if is_open { <Workspace /> } else if is_downloading { <main class="welcome" /> } else { {welcome(&app)} }
             <StatusBar />
             <Intake />
             <Toast />

@@ -9,7 +9,7 @@ use yew::prelude::*;
 use super::format;
 use super::hooks::{Refresh, use_answer, use_app, use_watch};
 use super::scope::split_stats;
-use super::widgets::{tool, use_windowed};
+use super::widgets::{note, tool, use_windowed};
 
 const ROW_HEIGHT: usize = 24;
 /// Of a longer table the engine sorts the rows, and sends only the first.
@@ -61,9 +61,9 @@ fn Pane(PaneProps { stats }: &PaneProps) -> Html {
             } else if let Some(page) = answer.value {
                 <Grid {page} order={*order} {chosen} {on_choose} {on_order} />
             } else {
-                <p class="panel-note">{"Counting…"}</p>
+                {note("Counting…")}
             }
-            {tool("×", "Close the table".into(), close)}
+            {tool("×", "Close the table", close)}
         </section>
     }
 }
@@ -141,7 +141,7 @@ fn Grid(GridProps { page, order, on_order, chosen, on_choose }: &GridProps) -> H
                 <div role="rowgroup" style={window.style}>{for window.rows.map(row)}</div>
             </div>
             if table.rows.is_empty() {
-                <p class="panel-note">{"No records to count."}</p>
+                {note("No records to count.")}
             } else if *total > MOST_ROWS {
                 <p class="row-count">
                     {format!("The first {} of {} in this order", format::count(MOST_ROWS), format::counted(*total, "row"))}

@@ -6,6 +6,7 @@ use yew::prelude::*;
 use super::format::{self, Clock};
 use super::hooks::{use_app, use_watch};
 use super::prefs::TimeMode;
+use super::widgets::link;
 
 #[component]
 pub fn StatusBar() -> Html {
@@ -20,9 +21,7 @@ pub fn StatusBar() -> Html {
             if is_open {
                 <span class="record-count" role="status" aria-busy={busy.to_string()}>{records(&status)}</span>
                 if selected > 1 {
-                    <button class="link" onclick={app.on(|app, _| app.copy_selection())}>
-                        {format!("Copy {} selected", format::count(selected))}
-                    </button>
+                    {link(&format!("Copy {} selected", format::count(selected)), app.on(|app, _| app.copy_selection()))}
                 }
                 if !status.reading.is_empty() {
                     <span class="reading" title={status.reading.clone()}>{"Format: "}{&status.reading}</span>
@@ -36,7 +35,7 @@ pub fn StatusBar() -> Html {
                 <span class="work">
                     {format!("{doing} {}%", (done * 100.0) as u32)}
                     <progress aria-label={doing.clone()} value={done.to_string()} />
-                    <button class="link" onclick={app.on(|app, _| app.send(Request::Cancel))}>{"Cancel"}</button>
+                    {link("Cancel", app.on(|app, _| app.send(Request::Cancel)))}
                 </span>
             }
             <span class="promise">{"Nothing leaves this browser"}</span>

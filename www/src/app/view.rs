@@ -67,11 +67,6 @@ impl App {
         self.set_view(|view| *view = ViewSpec { sort: view.sort.take(), ..plain });
     }
 
-    pub fn toggle_column(&self, field: &str) {
-        self.update(|state| toggle(&mut state.prefs.columns, field.into()));
-        self.set_view(|_| {});
-    }
-
     fn change_view(&self, change: impl FnOnce(&mut ViewSpec)) {
         let mut view = self.state().view.clone();
         change(&mut view);

@@ -5,9 +5,9 @@ use std::ops::Range;
 use yew::prelude::*;
 
 use crate::app::details::SHORT_LOG;
-use crate::app::format;
 use crate::app::hooks::{use_app, use_watch};
 use crate::app::prefs::Prefs;
+use crate::app::widgets::use_paging;
 
 const PAGE: usize = 100;
 /// No piece of log text is drawn longer. The record's own text has all of it.
@@ -82,17 +82,6 @@ struct PagedProps {
 
 #[component]
 fn Paged(PagedProps { range, row }: &PagedProps) -> Html {
-    let shown = use_state(|| PAGE);
-    let left = range.len().saturating_sub(*shown);
-    let rows: Html = range.clone().take(*shown).map(|index| row.emit(index)).collect();
-    html! {
-        <>
-            {rows}
-            if left > 0 {
-                <button class="link inspector-more" onclick={move |_| shown.set(*shown + PAGE)}>
-                    {format!("Show {} more of {}", left.min(PAGE), format::count(left as u64))}
-                </button>
-            }
-        </>
-    }
+    let paging = use_paging(PAGE);
+    html! { <>{for range.clone().take(paging.shown).map(|index| row.emit(index))}{paging.more(range.len())}</> }
 }

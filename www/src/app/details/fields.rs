@@ -7,8 +7,9 @@ use logpane::query::negated;
 use yew::prelude::*;
 
 use crate::app::hooks::{use_app, use_watch};
+use crate::app::list::column_tool;
 use crate::app::text::coloured;
-use crate::app::widgets::tool;
+use crate::app::widgets::{link, tool};
 use crate::app::{App, format};
 
 /// A record can have thousands; drawing them all at once would be slow.
@@ -43,17 +44,15 @@ pub fn Fields(FieldsProps { detail }: &FieldsProps) -> Html {
             }
             if let Some(finding) = detail.finding.as_ref().filter(|finding| finding.rule.is_some()) {
                 <p class="kin">
-                    <button class="link" onclick={filter(&app, finding.query.clone())}>{&finding.title}</button>
+                    {link(&finding.title, filter(&app, finding.query.clone()))}
                     {". "}{&finding.reason}
                 </p>
             }
             if pattern.count > 1 {
                 <p class="kin" title={pattern.label.clone()}>
-                    <button class="link" onclick={filter(&app, pattern.query.clone())}>
-                        {format!("{} like this", format::counted(pattern.count, "record"))}
-                    </button>
+                    {link(&format!("{} like this", format::counted(pattern.count, "record")), filter(&app, pattern.query.clone()))}
                     {" · "}
-                    <button class="link" onclick={filter(&app, negated(&pattern.query))}>{"Hide them"}</button>
+                    {link("Hide them", filter(&app, negated(&pattern.query)))}
                 </p>
             }
             <p class="kin">
@@ -71,14 +70,13 @@ fn filter(app: &App, query: String) -> Callback<MouseEvent> {
 
 fn row(app: &App, field: &FieldValue, is_column: bool) -> Html {
     let FieldValue { name, value, query } = field;
-    let (column, sorted) = (name.clone(), name.clone());
+    let sorted = name.clone();
     let sort = app.on(move |app, _| {
         app.set_view(|view| {
             let descending = !view.sort.as_ref().is_some_and(|sort| sort.field == sorted && sort.descending);
             view.sort = Some(Sort { field: sorted.clone(), descending });
         });
     });
-    let column_label = if is_column { format!("Remove the column {name}") } else { format!("Show {name} as a column") };
     html! {
         <div>
             <dt title={name.clone()}>{name}</dt>
@@ -87,10 +85,10 @@ fn row(app: &App, field: &FieldValue, is_column: bool) -> Html {
                     {coloured(name, if value.is_empty() { "\"\"" } else { value })}
                 </button>
                 <span class="field-tools">
-                    {tool("=", format!("Include this {name}"), filter(app, query.clone()))}
-                    {tool("≠", format!("Exclude this {name}"), filter(app, negated(query)))}
-                    {tool("▥", column_label, app.on(move |app, _| app.toggle_column(&column)))}
-                    {tool("↕", format!("Sort by {name}"), sort)}
+                    {tool("=", &format!("Include this {name}"), filter(app, query.clone()))}
+                    {tool("≠", &format!("Exclude this {name}"), filter(app, negated(query)))}
+                    {column_tool(app, name, is_column)}
+                    {tool("↕", &format!("Sort by {name}"), sort)}
                 </span>
             </dd>
         </div>

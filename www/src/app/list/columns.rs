@@ -5,7 +5,10 @@ use std::fmt::Write;
 use logpane::api::{FileInfo, Level, Row, Sort, Status};
 use yew::prelude::*;
 
+use crate::app::App;
 use crate::app::hooks::{use_app, use_watch};
+use crate::app::view::toggle;
+use crate::app::widgets::tool;
 
 const WIDEST_CALLER: usize = 22;
 const WIDEST_FILE: usize = 24;
@@ -72,6 +75,17 @@ pub fn file_width(files: &[FileInfo]) -> usize {
 
 pub fn column_style(index: usize) -> String {
     format!("width: var(--column-{index})")
+}
+
+/// Makes a field a column, in this log and the next, or takes that back.
+pub fn column_tool(app: &App, name: &str, is_column: bool) -> Html {
+    let label = if is_column { format!("Remove the column {name}") } else { format!("Show {name} as a column") };
+    let name = name.to_owned();
+    let onclick = app.on(move |app, _| {
+        app.update(|state| toggle(&mut state.prefs.columns, name.clone()));
+        app.set_view(|_| {});
+    });
+    tool("▥", &label, onclick)
 }
 
 #[derive(PartialEq, Properties)]

@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use crate::app::format;
 use crate::app::hooks::{use_app, use_watch};
+use crate::app::widgets::button;
 
 #[component]
 pub fn Empty() -> Html {
@@ -37,8 +38,8 @@ pub fn Empty() -> Html {
                     if has_query && view.query.trim().contains(' ') { {" A record must match every term; put OR between terms to accept either."} }
                 </p>
                 <div>
-                    if has_query && has_chips { <button class="button" onclick={only_query}>{"Keep only the query"}</button> }
-                    <button class="button" onclick={app.on(|app, _| app.clear_filters())}>{"Clear the filters"}</button>
+                    if has_query && has_chips { {button("Keep only the query", only_query)} }
+                    {button("Clear the filters", app.on(|app, _| app.clear_filters()))}
                 </div>
             </>
         },

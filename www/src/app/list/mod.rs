@@ -34,6 +34,7 @@ use super::keys::{Command, listen_for_keys};
 use super::state::{Selection, State, version};
 use super::store::Watch;
 use columns::Widths;
+pub use columns::column_tool;
 use commands::Intent;
 use draw::Sideways;
 use gestures::Gesture;

@@ -4,7 +4,7 @@ use yew::prelude::*;
 use super::REFUSED;
 use crate::app::format;
 use crate::app::hooks::{Refresh, use_answer, use_app, use_watch};
-use crate::app::sidebar::use_paging;
+use crate::app::widgets::use_paging;
 
 const PREVIEW_CHARACTERS: usize = 200;
 

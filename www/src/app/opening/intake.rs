@@ -4,7 +4,7 @@ use wasm_bindgen::JsValue;
 use web_sys::{ClipboardEvent, DataTransfer};
 use yew::prelude::*;
 
-use super::picker::FileInputs;
+use super::picker::file_inputs;
 use super::{Opening, dropped, from_data, unreadable};
 use crate::app::App;
 use crate::app::hooks::{use_app, use_document_event, use_watch};
@@ -45,10 +45,11 @@ pub fn Intake() -> Html {
             }
         }
     });
+    let inputs = file_inputs(&app);
     use_document_event("paste", move |event| paste(&app, event));
     html! {
         <>
-            <FileInputs />
+            {inputs}
             if *hovering {
                 <div class="drop-veil">
                     <strong>{"Drop to open"}</strong>

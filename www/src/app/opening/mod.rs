@@ -12,7 +12,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, File};
 
 pub use intake::Intake;
-pub use welcome::Welcome;
+pub use welcome::welcome;
 
 use super::App;
 use super::state::State;

@@ -8,7 +8,6 @@ use yew::prelude::*;
 
 use super::{Opening, from_file, from_handle, invoke, unreadable};
 use crate::app::App;
-use crate::app::hooks::use_app;
 
 const FILE_INPUT: &str = "file-input";
 const FOLDER_INPUT: &str = "folder-input";
@@ -49,9 +48,7 @@ async fn pick_handles() -> Result<Array, JsValue> {
     Ok(JsFuture::from(invoke(&gloo::utils::window(), "showOpenFilePicker", &options)?).await?.unchecked_into())
 }
 
-#[component]
-pub fn FileInputs() -> Html {
-    let app = use_app();
+pub fn file_inputs(app: &App) -> Html {
     let onchange = app.on(|app, event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
         let files = input.files().map(|files| Array::from(&files)).unwrap_or_default();

@@ -1,12 +1,11 @@
 use yew::prelude::*;
 
 use super::Opening;
-use crate::app::hooks::use_app;
+use crate::app::App;
+use crate::app::widgets::button;
 
 /// The page before a log is open.
-#[component]
-pub fn Welcome() -> Html {
-    let app = use_app();
+pub fn welcome(app: &App) -> Html {
     html! {
         <main class="welcome">
             <div class="welcome-card">
@@ -17,8 +16,8 @@ pub fn Welcome() -> Html {
                     <button class="button primary" onclick={app.on(|app, _| app.pick_files(Opening::Replace))}>
                         {"Choose files"}
                     </button>
-                    <button class="button" onclick={app.on(|app, _| app.pick_folder())}>{"Choose a folder"}</button>
-                    <button class="button" onclick={app.on(|app, _| app.open_demo())}>{"Try the demo log"}</button>
+                    {button("Choose a folder", app.on(|app, _| app.pick_folder()))}
+                    {button("Try the demo log", app.on(|app, _| app.open_demo()))}
                 </div>
                 <p class="muted">{"Kubernetes and OpenShift logs, journals, JSON lines, access logs and plain text. \
                      Gigabyte files, must-gather archives and damaged pastes are fine."}</p>

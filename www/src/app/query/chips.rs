@@ -9,6 +9,7 @@ use crate::app::hooks::{use_app, use_watch};
 use crate::app::scope::is_time_range;
 use crate::app::sidebar::{FirstFinding, Sides};
 use crate::app::view::toggle;
+use crate::app::widgets::link;
 
 #[component]
 pub fn Chips() -> Html {
@@ -74,7 +75,7 @@ pub fn Chips() -> Html {
             if suspended {
                 <button class="chip on" title="Key: Esc or c" onclick={app.on(|app, _| app.toggle_full_log())}>{"← Back to the earlier view"}</button>
             } else if in_force > 1 {
-                <button class="link" onclick={app.on(|app, _| app.clear_filters())}>{"Clear all"}</button>
+                {link("Clear all", app.on(|app, _| app.clear_filters()))}
             }
         </div>
     }

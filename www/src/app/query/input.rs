@@ -6,7 +6,7 @@ use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
 use super::completion::byte_offset;
-use super::suggestions::{Offer, OfferList, use_offers};
+use super::suggestions::{Offer, offer_list, use_offers};
 use crate::app::focus::focus_list;
 use crate::app::hooks::{use_app, use_watch};
 use crate::app::keys::{Command, use_keys};
@@ -120,7 +120,7 @@ pub fn QueryBox() -> Html {
             if !query.trim().is_empty() { <QueryTools /> }
             <div class="query-below">
                 <p id="query-error" class="query-error" role="status">{error.map(|error| error.message)}</p>
-                <OfferList {offers} chosen={*chosen} on_take={take} />
+                {offer_list(&offers, *chosen, &take)}
             </div>
         </div>
     }

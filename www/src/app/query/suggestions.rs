@@ -50,31 +50,23 @@ pub fn use_offers(query: &str, caret: Option<usize>) -> Vec<Offer> {
     }
 }
 
-#[derive(PartialEq, Properties)]
-pub struct OfferListProps {
-    pub offers: Vec<Offer>,
-    pub chosen: Option<usize>,
-    pub on_take: Callback<Offer>,
-}
-
-#[component]
-pub fn OfferList(props: &OfferListProps) -> Html {
+pub fn offer_list(offers: &[Offer], chosen: Option<usize>, on_take: &Callback<Offer>) -> Html {
     let option = |(index, offer): (usize, &Offer)| {
         let taken = offer.clone();
         // On the press, so that the box keeps the focus.
-        let onmousedown = props.on_take.reform(move |event: MouseEvent| {
+        let onmousedown = on_take.reform(move |event: MouseEvent| {
             event.prevent_default();
             taken.clone()
         });
         html! {
-            <li id={format!("offer-{index}")} role="option" aria-selected={(props.chosen == Some(index)).to_string()} {onmousedown}>
+            <li id={format!("offer-{index}")} role="option" aria-selected={(chosen == Some(index)).to_string()} {onmousedown}>
                 <code>{&offer.label}</code><span>{&offer.note}</span>
             </li>
         }
     };
     html! {
-        <ul id="offers" class="offers" role="listbox" aria-label="Suggestions" hidden={props.offers.is_empty()}>
-            {for props.offers.iter().enumerate().map(option)}
+        <ul id="offers" class="offers" role="listbox" aria-label="Suggestions" hidden={offers.is_empty()}>
+            {for offers.iter().enumerate().map(option)}
         </ul>
     }
 }

@@ -6,7 +6,7 @@ use yew::prelude::*;
 use super::put;
 use crate::app::App;
 use crate::app::hooks::{Refresh, use_answer, use_app, use_paused, use_watch};
-use crate::app::widgets::{Dialog, edit, form_error, labelled};
+use crate::app::widgets::{Dialog, button, edit, form_error, labelled};
 
 const EXAMPLE: &str = r"^(?<time>\S+ \S+) \[(?<level>\w+)\] (?<message>.*)";
 /// Matches no line, so that the preview shows the text to write a regex for.
@@ -84,7 +84,7 @@ pub fn FormatsDialog() -> Html {
                 {form_error(error.as_ref())}
                 <div class="dialog-actions">
                     if stored_as.is_some() {
-                        <button class="button" type="button" onclick={app.on(move |app, _| delete(app))}>{"Delete"}</button>
+                        {button("Delete", app.on(move |app, _| delete(app)))}
                     }
                     <button class="button primary">{"Save"}</button>
                 </div>

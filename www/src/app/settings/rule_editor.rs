@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::{RulesDialog, put};
 use crate::app::hooks::{Refresh, use_answer, use_app, use_paused};
-use crate::app::widgets::{Dialog, edit, form_error, labelled, segments};
+use crate::app::widgets::{Dialog, button, edit, form_error, labelled, segments};
 use crate::app::{App, format};
 
 const SAMPLES: u32 = 3;
@@ -116,7 +116,7 @@ pub fn RuleEditor(props: &RuleEditorProps) -> Html {
                 </div>
                 {form_error(error.as_ref())}
                 <div class="dialog-actions">
-                    <button class="button" type="button" onclick={app.on(move |app, _| leave(app))}>{"Cancel"}</button>
+                    {button("Cancel", app.on(move |app, _| leave(app)))}
                     <button class="button primary">{"Save"}</button>
                 </div>
             </form>

@@ -9,7 +9,7 @@ use super::rule_editor::{RuleEditor, blank_rule};
 use crate::app::hooks::{Refresh, use_answer, use_app, use_watch};
 use crate::app::sidebar::severity_name;
 use crate::app::view::toggle;
-use crate::app::widgets::{Dialog, edit, form_error, use_windowed};
+use crate::app::widgets::{Dialog, form_error, note, search_field, use_windowed};
 use crate::app::{App, format};
 
 const ROW_HEIGHT: usize = 44;
@@ -82,11 +82,10 @@ pub fn RulesDialog() -> Html {
             <p class="muted">
                 {"Rules turn records into findings. A record counts under the first rule that matches, most severe first."}
             </p>
-            <input class="field" type="search" placeholder="Find a rule" aria-label="Find a rule"
-                value={(*wanted).clone()} oninput={edit(&wanted, |wanted, text| *wanted = text)} />
+            {search_field("Find a rule", &wanted)}
             <div class="rule-rows" onscroll={window.onscroll}>
                 <ul style={window.style}>{for listed[window.rows].iter().map(|rule| row(rule))}</ul>
-                if listed.is_empty() && !needle.is_empty() { <p class="panel-note">{"No rule has these words."}</p> }
+                if listed.is_empty() && !needle.is_empty() { {note("No rule has these words.")} }
             </div>
             {form_error(error.as_ref())}
             <div class="dialog-actions">

@@ -5,10 +5,11 @@ use logpane::query::names::Name;
 use logpane::query::negated;
 use yew::prelude::*;
 
-use super::parts::{pending, use_paging};
+use super::parts::pending;
 use crate::app::hooks::{Refresh, use_answer, use_app, use_watch};
+use crate::app::list::column_tool;
 use crate::app::scope::split_stats;
-use crate::app::widgets::{edit, tool};
+use crate::app::widgets::{link, note, search_field, tool, use_paging};
 use crate::app::{App, format};
 
 const PAGE: usize = 30;
@@ -30,11 +31,10 @@ pub fn FieldsTab() -> Html {
     html! {
         <div class="panel" aria-busy={read.stale.to_string()}>
             <div class="panel-bar">
-                <input class="field" type="search" placeholder="Find a field" aria-label="Find a field"
-                    value={(*wanted).clone()} oninput={edit(&wanted, |wanted, text| *wanted = text)} />
+                {search_field("Find a field", &wanted)}
             </div>
             {pending(&read)}
-            if facets.is_empty() && !read.stale { <p class="panel-note">{"No such fields in this view."}</p> }
+            if facets.is_empty() && !read.stale { {note("No such fields in this view.")} }
             <div>
                 for (index, &(facet, stale)) in facets.iter().take(paging.shown).enumerate() {
                     <Field key={facet.name.clone()} facet={facet.clone()} open={index < OPEN_AT_FIRST} {stale} />
@@ -79,8 +79,6 @@ fn Field(FieldProps { facet, open, stale }: &FieldProps) -> Html {
         (_, None) => "many values".into(),
     };
     let Facet { name, .. } = facet;
-    let column = name.clone();
-    let column_label = if is_column { format!("Remove the column {name}") } else { format!("Show {name} as a column") };
     let stats = match distribution {
         Some(_) => format!("count({name}), p50({name}), p99({name}), max({name})"),
         None => format!("count by {name}"),
@@ -97,8 +95,8 @@ fn Field(FieldProps { facet, open, stale }: &FieldProps) -> Html {
                     <strong>{name}</strong>
                     <span class="muted">{gist}</span>
                 </button>
-                {tool("▥", column_label, app.on(move |app, _| app.toggle_column(&column)))}
-                {tool("Σ", format!("Show a table of {name}"), tabulate)}
+                {column_tool(&app, name, is_column)}
+                {tool("Σ", &format!("Show a table of {name}"), tabulate)}
             </header>
             if is_open {
                 {distribution.map(|distribution| summary(&app, name, distribution))}
@@ -132,7 +130,7 @@ fn summary(app: &App, name: &str, distribution: &Distribution) -> Html {
             for (label, value) in [("p50", p50), ("p99", p99), ("max", max)] {
                 <span>{label}{" "}<b>{format::measure(value, unit)}</b></span>
             }
-            <button class="link" onclick={sort}>{if unit == Unit::Seconds { "Slowest first" } else { "Largest first" }}</button>
+            {link(if unit == Unit::Seconds { "Slowest first" } else { "Largest first" }, sort)}
         </p>
     }
 }
@@ -151,7 +149,7 @@ fn value_row(app: &App, value: &Counted, most: u32, chosen: bool) -> Html {
                 </span>
                 <span class="count">{format::count(value.count)}</span>
             </button>
-            {tool("≠", format!("Exclude {}", value.label), app.on(move |app, _| app.add_filter(&opposite)))}
+            {tool("≠", &format!("Exclude {}", value.label), app.on(move |app, _| app.add_filter(&opposite)))}
         </li>
     }
 }

@@ -4,11 +4,12 @@ use logpane::api::{Finding, FindingsPage, Request, Scope, Severity, Sort};
 use logpane::query::equals;
 use yew::prelude::*;
 
-use super::parts::{pending, severity_name, sparkline, use_paging, when};
+use super::parts::{pending, severity_name, sparkline, when};
 use crate::app::format;
 use crate::app::hooks::{Refresh, use_answer, use_app, use_watch};
 use crate::app::scope::is_finding;
 use crate::app::settings::RulesDialog;
+use crate::app::widgets::{link, use_paging};
 
 const PAGE: usize = 25;
 const HARMLESS_NAMED: usize = 3;
@@ -68,9 +69,7 @@ pub fn FindingsTab() -> Html {
                 }
             }
             <p class="panel-foot">
-                <button class="link" onclick={app.on(|app, _| app.show_dialog(html! { <RulesDialog /> }))}>
-                    {"Rules…"}
-                </button>
+                {link("Rules…", app.opens(html! { <RulesDialog /> }))}
                 if narrowed { <span>{"Counted within the filters"}</span> }
             </p>
         </div>

@@ -13,7 +13,7 @@ use yew::prelude::*;
 pub use compare::Sides;
 pub use files::folder_of;
 pub use findings::FirstFinding;
-pub use parts::{severity_name, use_paging};
+pub use parts::severity_name;
 
 use super::App;
 use super::focus::{focus, focus_list, step_focus};

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use logpane::api::{Severity, Spread};
 use yew::prelude::*;
 
-use crate::app::format::{self, Clock};
+use crate::app::format::Clock;
 use crate::app::hooks::Answer;
 
 pub fn severity_name(severity: Severity) -> &'static str {
@@ -54,31 +54,5 @@ pub fn pending<T>(answer: &Answer<T>) -> Html {
         Some(failure) => html! { <p class="panel-note form-error">{&failure.message}</p> },
         None if answer.value.is_none() => html! { <p class="panel-note waiting">{"Counting…"}</p> },
         None => html! {},
-    }
-}
-
-/// How much of a long list is drawn.
-pub struct Paging {
-    pub shown: usize,
-    page: usize,
-    set: UseStateSetter<usize>,
-}
-
-#[hook]
-pub fn use_paging(page: usize) -> Paging {
-    let shown = use_state(|| page);
-    Paging { shown: *shown, page, set: shown.setter() }
-}
-
-impl Paging {
-    pub fn more(&self, total: usize) -> Html {
-        let (left, next, set) = (total.saturating_sub(self.shown), self.shown + self.page, self.set.clone());
-        html! {
-            if left > 0 {
-                <button class="link panel-note" onclick={move |_| set.set(next)}>
-                    {format!("Show more ({} left)", format::count(left as u64))}
-                </button>
-            }
-        }
     }
 }

@@ -4,11 +4,11 @@ use logpane::api::{Level, LevelCounts, Pattern, Patterns, Request};
 use logpane::query::{equals, negated};
 use yew::prelude::*;
 
-use super::parts::{pending, sparkline, template, use_paging};
-use crate::app::format;
+use super::parts::{pending, sparkline, template};
 use crate::app::hooks::{Refresh, use_answer, use_app, use_watch};
 use crate::app::scope::is_pattern;
-use crate::app::widgets::segments;
+use crate::app::widgets::{link, segments, use_paging};
+use crate::app::{App, format};
 
 const PAGE: usize = 30;
 
@@ -26,17 +26,12 @@ pub fn PatternsTab() -> Html {
         <div class="panel" aria-busy={answer.stale.to_string()}>
             <div class="panel-bar">
                 <span class="muted">{answer.value.as_ref().map(|found| format::counted(found.total, "pattern"))}</span>
-                if muted > 0 { <button class="link" onclick={unmute}>{format!("Unmute {muted}")}</button> }
+                if muted > 0 { {link(&format!("Unmute {muted}"), unmute)} }
                 {segments("Order", &[("Most", false), ("Rarest", true)], &rarest_first)}
             </div>
             {pending(&answer)}
             if let Some(found) = &answer.value {
-                <ul>
-                    for pattern in &found.patterns {
-                        <PatternRow key={pattern.id.clone()} pattern={pattern.clone()}
-                            chosen={filters.contains(&equals("pattern", &pattern.id))} />
-                    }
-                </ul>
+                <ul>{for found.patterns.iter().map(|pattern| row(&app, pattern, &filters))}</ul>
                 {paging.more(found.total as usize)}
             }
         </div>
@@ -47,25 +42,18 @@ fn is_muted(filter: &str) -> bool {
     filter.strip_prefix('-').is_some_and(is_pattern)
 }
 
-#[derive(PartialEq, Properties)]
-struct PatternRowProps {
-    pattern: Pattern,
-    chosen: bool,
-}
-
-#[component]
-fn PatternRow(PatternRowProps { pattern, chosen }: &PatternRowProps) -> Html {
-    let app = use_app();
+fn row(app: &App, pattern: &Pattern, filters: &[String]) -> Html {
     let chip = [equals("pattern", &pattern.id)];
+    let chosen = filters.contains(&chip[0]);
     let (mute, text, example) = (negated(&chip[0]), pattern.template.clone(), pattern.spread.example);
     html! {
-        <li class={classes!("pattern", chosen.then_some("chosen"))}>
+        <li key={pattern.id.clone()} class={classes!("pattern", chosen.then_some("chosen"))}>
             <button class="pattern-text" aria-pressed={chosen.to_string()} title={pattern.example.clone()}
                 onclick={app.on(move |app, _| app.choose(&chip, is_pattern))}>
                 {template(if pattern.template.trim().is_empty() { "(no message)" } else { &pattern.template })}
                 <span class="count">{format::count(pattern.count)}</span>
             </button>
-            if *chosen && pattern.example != pattern.template { <p class="example">{&pattern.example}</p> }
+            if chosen && pattern.example != pattern.template { <p class="example">{&pattern.example}</p> }
             <div class="pattern-foot">
                 {level_mix(&pattern.spread.levels)}
                 <button onclick={app.on(move |app, _| app.add_filter(&mute))}>{"Mute"}</button>

@@ -1,7 +1,15 @@
 use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
+use crate::app::App;
 use crate::app::hooks::use_app;
+
+impl App {
+    /// The handler of a button that shows `dialog`.
+    pub fn opens(&self, dialog: Html) -> Callback<MouseEvent> {
+        self.on(move |app, _| app.show_dialog(dialog.clone()))
+    }
+}
 
 #[derive(PartialEq, Properties)]
 pub struct DialogProps {

@@ -30,9 +30,12 @@ pub fn form_error(message: Option<&String>) -> Html {
     html! { <p class="form-error" role="alert">{message}</p> }
 }
 
-/// A small button that shows a glyph, and says in words what it does.
-pub fn tool(glyph: &'static str, label: String, onclick: Callback<MouseEvent>) -> Html {
-    html! { <button class="icon" aria-label={label.clone()} title={label} {onclick}>{glyph}</button> }
+/// Narrows the list under it.
+pub fn search_field(label: &'static str, wanted: &UseStateHandle<String>) -> Html {
+    html! {
+        <input class="field" type="search" placeholder={label} aria-label={label} value={(**wanted).clone()}
+            oninput={edit(wanted, |wanted, text| *wanted = text)} />
+    }
 }
 
 /// Buttons of which one is pressed.

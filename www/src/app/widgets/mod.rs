@@ -3,13 +3,15 @@
 mod dialog;
 mod form;
 mod menu;
+mod paging;
 mod parts;
 mod splitter;
 mod windowed;
 
 pub use dialog::Dialog;
-pub use form::{edit, form_error, labelled, segments, set_value, tool, value_of};
+pub use form::{edit, form_error, labelled, search_field, segments, set_value, value_of};
 pub use menu::{Menu, MenuItem, open_menu};
-pub use parts::cut_in_the_middle;
+pub use paging::use_paging;
+pub use parts::{button, cut_in_the_middle, link, note, tool};
 pub use splitter::{Edge, Splitter};
 pub use windowed::use_windowed;

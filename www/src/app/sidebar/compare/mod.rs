@@ -10,11 +10,11 @@ use yew::prelude::*;
 
 pub use sides::{Side, Sides};
 
-use super::parts::{pending, severity_name, template, use_paging};
+use super::parts::{pending, severity_name, template};
 use crate::app::format;
 use crate::app::hooks::{Refresh, use_answer, use_app, use_watch};
 use crate::app::scope::is_choice;
-use crate::app::widgets::tool;
+use crate::app::widgets::{note, tool, use_paging};
 use sides::Picker;
 
 const PAGE: usize = 15;
@@ -41,7 +41,7 @@ pub fn CompareTab() -> Html {
             <div class="sides">
                 <Picker side={Side::Baseline} records={records.map(|records| records[0])} />
                 <Picker side={Side::Now} records={records.map(|records| records[1])} />
-                {tool("⇅", "Swap the sides".into(), swap)}
+                {tool("⇅", "Swap the sides", swap)}
             </div>
             if !is_asked {
                 <p class="panel-note">
@@ -53,9 +53,9 @@ pub fn CompareTab() -> Html {
             }
             if let Some(found) = &answer.value {
                 if found.baseline_records == 0 || found.current_records == 0 {
-                    <p class="panel-note">{"One side has no records within the filters."}</p>
+                    {note("One side has no records within the filters.")}
                 } else if found.findings.is_empty() && found.patterns.is_empty() {
-                    <p class="panel-note">{"Nothing is new, gone or much more frequent."}</p>
+                    {note("Nothing is new, gone or much more frequent.")}
                 } else {
                     for change in [Change::New, Change::MoreFrequent, Change::Gone] {
                         <Changes {change} found={found.clone()} sides={sides.clone()} />
@@ -114,7 +114,7 @@ fn Changes(ChangesProps { change, found, sides }: &ChangesProps) -> Html {
             <ul>{for all.iter().take(paging.shown).map(|difference| row(difference))}</ul>
             {paging.more(all.len())}
             if paging.shown >= all.len() && total as usize > all.len() {
-                <p class="panel-note">{"These are the largest. Filter the log to see the others."}</p>
+                {note("These are the largest. Filter the log to see the others.")}
             }
         </section>
     }

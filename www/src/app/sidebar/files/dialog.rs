@@ -8,7 +8,7 @@ use crate::app::format;
 use crate::app::hooks::{use_app, use_watch};
 use crate::app::settings::FormatsDialog;
 use crate::app::sidebar::compare::Side;
-use crate::app::widgets::{Dialog, edit, form_error, labelled};
+use crate::app::widgets::{Dialog, edit, form_error, labelled, link};
 
 #[derive(PartialEq, Properties)]
 pub struct FileDialogProps {
@@ -71,9 +71,7 @@ pub fn FileDialog(&FileDialogProps { id }: &FileDialogProps) -> Html {
                 }
             </dl>
             <p class="links">
-                <button class="link" onclick={app.on(|app, _| app.show_dialog(html! { <FormatsDialog /> }))}>
-                    {"Define a format…"}
-                </button>
+                {link("Define a format…", app.opens(html! { <FormatsDialog /> }))}
                 if file.included && app.state().files.len() > 1 {
                     {compare_as("Use as the baseline", Side::Baseline)}
                     {compare_as("Compare with the baseline", Side::Now)}

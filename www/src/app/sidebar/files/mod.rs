@@ -15,7 +15,7 @@ use crate::app::hooks::{Refresh, use_answer, use_app, use_watch};
 use crate::app::scope::is_file;
 use crate::app::settings::FormatsDialog;
 use crate::app::view::toggle;
-use crate::app::widgets::{cut_in_the_middle, edit, segments, tool, use_windowed};
+use crate::app::widgets::{cut_in_the_middle, edit, link, segments, tool, use_windowed};
 use crate::app::{App, format};
 use dialog::FileDialog;
 use listing::{Counts, Listing, Order};
@@ -79,7 +79,7 @@ pub fn FilesTab() -> Html {
                     <span class="count">{["off", "not a log", "binary", "empty"][file.content as usize]}</span>
                 }
                 if is_folder { <span class="icon" /> } else {
-                    {tool("⋯", format!("About {name}"), app.on(move |app, _| app.show_dialog(html! { <FileDialog {id} /> })))}
+                    {tool("⋯", &format!("About {name}"), app.opens(html! { <FileDialog {id} /> }))}
                 }
             </li>
         }
@@ -101,9 +101,7 @@ pub fn FilesTab() -> Html {
                 }
             </div>
             <p class="panel-foot">
-                <button class="link" onclick={app.on(|app, _| app.show_dialog(html! { <FormatsDialog /> }))}>
-                    {"Custom formats…"}
-                </button>
+                {link("Custom formats…", app.opens(html! { <FormatsDialog /> }))}
                 <span>{format::counted(all.files.len() as u64, "file")}</span>
             </p>
         </div>
