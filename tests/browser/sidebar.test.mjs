@@ -161,10 +161,11 @@ test("pods rank by the problems of all their containers, and lead to what the ot
     data: kilnLog(count),
   });
   await call(page, "open", [log("dryer", "fan", 300), log("kiln", "door", 200), log("kiln", "fire", 250)]);
-  await row(page, 1).first().locator(".file", { hasText: "fan" }).waitFor();
+  await page.locator("#records .file", { hasText: "fan" }).first().waitFor();
   await showTab(page, "Files");
-  await reads(page, ".file-row :is(.name, .badge)", ["kiln", "4", "dryer", "3"]);
+  await reads(page, ".file-row .badge", ["4", "3"]);
   await button(page, "kiln").click();
+  await reads(page, ".file-row .name", ["kiln", "fire", "door", "dryer"]);
   await reads(page, ".file-row .count", ["450", "250", "200", "300"]);
   await button(page, "4 problems in kiln").click();
   await shows(page, 4);

@@ -28,6 +28,7 @@ pub struct Listing {
     files: Rc<Vec<FileInfo>>,
     /// Places in `files`.
     listed: Vec<(usize, Counts)>,
+    order: Order,
     pub rows: Vec<Node>,
 }
 
@@ -57,25 +58,26 @@ impl Listing {
         let mut listed: Vec<_> = wanted.map(|(index, file)| (index, counts(file))).collect();
         listed.arrange_by_key(|&(index, _)| &files[index].name);
         let is_toggled = |path: &str| toggled.iter().any(|other| other == path);
-        let mut this = Self { files, listed, rows: Vec::new() };
+        let mut this = Self { files, listed, order, rows: Vec::new() };
         this.rows = if order == Order::Tree {
             let paths: Vec<_> = this.files_of(&this.all()).map(|file| file.name.as_str()).collect();
             let starts_open = paths.len() <= FEW_FILES || !words.is_empty();
             tree::rows(&paths, |path, is_main| (starts_open || is_main) != is_toggled(path))
         } else {
-            this.ranked(order, &is_toggled)
+            this.ranked(&is_toggled)
         };
         this
     }
 
-    /// The files of a pod rank as one, and among themselves once it is unfolded.
-    fn ranked(&self, order: Order, is_toggled: &dyn Fn(&str) -> bool) -> Vec<Node> {
+    /// The files of a pod rank as one, and among themselves once it is unfolded. Its empty ones are left out.
+    fn ranked(&self, is_toggled: &dyn Fn(&str) -> bool) -> Vec<Node> {
         let file = |at: usize| &self.files[self.listed[at].0];
         let pod = |at| &file(at).name[..file(at).pod_prefix as usize];
         let rank = |nodes: Vec<Node>| {
             let mut counted: Vec<_> = nodes.into_iter().map(|node| (self.counts_of(&node), node)).collect();
-            counted.arrange_by_key(|(counts, _)| {
-                Reverse((if order == Order::Problems { counts.problems } else { 0 }, counts.records))
+            counted.arrange_by_key(|(counts, node)| {
+                let is_included = self.files_of(node).any(|file| file.included);
+                Reverse((if self.order == Order::Problems { counts.problems } else { 0 }, counts.records, is_included))
             });
             counted.into_iter().map(|(_, node)| node)
         };
@@ -99,7 +101,12 @@ impl Listing {
         for group in rank(groups) {
             let member =
                 |at| Node { files: at..at + 1, name: group.name.end..file(at).name.len(), depth: 1, open: None };
-            let members = group.files.clone().filter(|_| group.open == Some(true)).map(member).collect();
+            let members = group
+                .files
+                .clone()
+                .filter(|&at| group.open == Some(true) && file(at).records > 0)
+                .map(member)
+                .collect();
             rows.push(group);
             rows.extend(rank(members));
         }
@@ -108,6 +115,29 @@ impl Listing {
 
     pub fn files_of(&self, node: &Node) -> impl Iterator<Item = &FileInfo> + use<'_> {
         self.listed[node.files.clone()].iter().map(|&(index, _)| &self.files[index])
+    }
+
+    /// A file's path, or what the paths in a folder or a pod start with.
+    pub fn path_of(&self, node: &Node) -> &str {
+        let name = &self.first_of(node).name;
+        if node.open.is_some() { &name[..node.name.end] } else { name }
+    }
+
+    pub fn name_of(&self, node: &Node) -> &str {
+        let file = self.first_of(node);
+        let (above, name) = (&file.name[..node.name.start], &file.name[node.name.clone()]);
+        match file.short_name.split_once('/') {
+            _ if self.order == Order::Tree => name,
+            _ if node.open.is_some() => name.trim_end_matches(['/', '_']),
+            Some((pod, container)) if above.contains(pod) => container,
+            _ if !name.is_empty() => name,
+            _ if file.label.is_empty() => &file.short_name,
+            _ => &file.label,
+        }
+    }
+
+    pub fn first_of(&self, node: &Node) -> &FileInfo {
+        &self.files[self.listed[node.files.start].0]
     }
 
     pub fn counts_of(&self, node: &Node) -> Counts {

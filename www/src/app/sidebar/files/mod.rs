@@ -43,13 +43,9 @@ pub fn FilesTab() -> Html {
 
     let row = |index: usize| {
         let node = &listing.rows[index];
-        let file = listing.files_of(node).next().expect("a row has a file");
-        let (path, is_folder) =
-            (if node.open.is_some() { &file.name[..node.name.end] } else { &file.name }, node.open.is_some());
-        let short = if file.label.is_empty() { &file.short_name } else { &file.label };
-        let name = if node.name.is_empty() { short } else { &file.name[node.name.clone()] };
+        let file = listing.first_of(node);
+        let (is_folder, path, name) = (node.open.is_some(), listing.path_of(node), listing.name_of(node));
         let is_pod = is_folder && *order != Order::Tree;
-        let name = if is_pod { name.trim_end_matches(['/', '_']) } else { name };
         let query = if is_folder { folder_query(path) } else { file.query.clone() };
         let chosen = filters.contains(&query);
         let onclick = if is_folder {
