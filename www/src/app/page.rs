@@ -78,6 +78,7 @@ fn Page() -> Html {
 
 #[component]
 fn Workspace() -> Html {
+    let app = use_app();
     // Another log starts with a new list.
     let opening = use_watch(|state| state.status.opening);
     use_effect_with(opening, |_| {
@@ -90,7 +91,7 @@ fn Workspace() -> Html {
     html! {
         <div class="workspace">
             <SidePane key="side" />
-            <main class="main" key={opening}>
+            <main class="main" key={opening} onpointerdown={app.setter(|state| state.drawer_open = false)}>
                 <Chips />
                 <Histogram />
                 <Stats />

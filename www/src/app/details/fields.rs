@@ -14,6 +14,8 @@ use crate::app::{App, format};
 
 /// A record can have thousands; drawing them all at once would be slow.
 const FIRST_FIELDS: usize = 60;
+/// Keys of structured logs that the heading and the message show already, so they come last.
+const SHOWN_ABOVE: [&str; 8] = [".level", ".caller", ".time", "ts", "timestamp", "@timestamp", "msg", "message"];
 
 #[derive(PartialEq, Properties)]
 pub struct FieldsProps {
@@ -27,10 +29,11 @@ pub fn Fields(FieldsProps { detail }: &FieldsProps) -> Html {
     let opened_for = use_state(|| None);
     let shown = if *opened_for == Some(detail.place) { usize::MAX } else { FIRST_FIELDS };
     let (place, pattern) = (detail.place, &detail.pattern);
+    let those = |last| detail.fields.iter().filter(move |field| SHOWN_ABOVE.contains(&field.name.as_str()) == last);
     html! {
         <section class="details-fields" aria-label="Fields" tabindex="0">
             <dl>
-                for field in detail.fields.iter().take(shown) { {row(&app, field, columns.contains(&field.name))} }
+                for field in those(false).chain(those(true)).take(shown) { {row(&app, field, columns.contains(&field.name))} }
             </dl>
             if detail.fields.len() > shown {
                 <button class="link" onclick={move |_| opened_for.set(Some(place))}>

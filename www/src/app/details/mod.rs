@@ -56,6 +56,8 @@ fn Record(props: &RecordProps) -> Html {
     let app = use_app();
     let answer = use_answer::<Detail>(Some(Request::Detail(props.place)), Refresh::Live);
     let (clock, several_files) = use_watch(|state| (state.clock(), state.status.files > 1));
+    let file = props.place.file as usize;
+    let short_name = use_watch(move |state| state.files.get(file).map(|file| file.short_name.clone()));
     let can_widen =
         use_watch(|state| state.suspended_view.is_none() && (state.is_filtered() || state.view.sort.is_some()));
     // `None` is the overview: the inspectors, and the message where there is room.
@@ -72,7 +74,7 @@ fn Record(props: &RecordProps) -> Html {
             }
             <span class="about">
                 {detail.time.map(|time| clock.in_full(time, detail.written_offset))}
-                if several_files { <span title={detail.file.clone()}>{" · "}{&detail.file}</span> }
+                if several_files { <span title={detail.file.clone()}>{" · "}{short_name}</span> }
             </span>
         </>
     });

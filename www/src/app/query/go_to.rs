@@ -37,7 +37,7 @@ pub fn GoToDialog() -> Html {
                     placeholder="1204, or 10:02:15" onkeydown={move |event| _ = on_enter.emit(event)} />
                 <button class="button primary" onclick={go.reform(drop)}>{"Go"}</button>
             </div>
-            <p id="go-to-hint" class="muted">{"A time is in UTC unless it names a zone, as in 2024-03-14T10:02:15+01:00."}</p>
+            <p id="go-to-hint" class="muted">{"A time is in UTC unless it names a zone, as in "}<code>{"2024-03-14T10:02:15+01:00"}</code></p>
             if !problem.is_empty() { <p class="query-error" role="alert">{&*problem}</p> }
         </Dialog>
     }

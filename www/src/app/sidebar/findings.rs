@@ -106,7 +106,7 @@ fn all_clear(busy: bool, narrowed: bool, has_harmless: bool) -> Html {
     html! {
         <div class="all-clear">
             <strong>{headline}</strong>
-            if !busy { <p>{evidence}{" The rarest patterns may show what the rules do not know."}</p> }
+            if !busy && !narrowed { <p>{evidence}{" The rarest patterns may show what the rules do not know."}</p> }
         </div>
     }
 }

@@ -27,7 +27,7 @@ pub fn PatternsTab() -> Html {
             <div class="panel-bar">
                 <span class="muted">{answer.value.as_ref().map(|found| format::counted(found.total, "pattern"))}</span>
                 if muted > 0 { {link(&format!("Unmute {muted}"), unmute)} }
-                {segments("Order", &[("Most", false), ("Rarest", true)], &rarest_first)}
+                {segments("Order", &[("Most frequent", false), ("Rarest", true)], &rarest_first)}
             </div>
             {pending(&answer)}
             if let Some(found) = &answer.value {
