@@ -117,7 +117,7 @@ test("a field's values filter, and its durations sort the list", async ({ page }
   await button(page, "Show a table of clay").click();
   await reads(page, ".stats [role=cell]", ["red", "75", "white", "25"]);
 
-  await reads(page, ".column-heads .own button:first-child", [".took ↓"]);
+  await reads(page, ".column-heads .own button:first-child", ["took ↓"]);
   await openText(page, kilnLog(3));
   assert.equal(await page.locator(".column-heads").count(), 0, "the column goes with the sorting");
 });
