@@ -38,6 +38,7 @@ test("Back and Forward step through logs and filters, and not through keystrokes
   await page.keyboard.type("glaze OR cracked");
   await becomes(() => recordCount(page), "100 of 1,000 records");
   for (const key of ["Enter", "j", "j", "j"]) await page.keyboard.press(key);
+  await becomes(() => selectedLines(page), [30]);
   await call(page, "show", { query: "cracked" });
   await call(page, "open", { url: offer(site, "/b.log", kilnLog(7)) });
   await becomes(() => page.evaluate(() => history.length), entries + 3);

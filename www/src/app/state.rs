@@ -42,6 +42,8 @@ pub struct State {
     pub suspended_view: Option<ViewSpec>,
 
     pub selection: Option<Selection>,
+    /// The cursor, while the filters hide it or may do so. A link that named it would open the full log.
+    pub hidden_cursor: Option<Place>,
     /// How many rows the selection covers.
     pub selected_rows: u32,
     /// The time of the record at the cursor: zero, when times are relative.

@@ -1,6 +1,6 @@
 //! Changing which records are shown.
 
-use logpane::api::{Failure, FailureKind, Request, Sort, ViewSpec, ViewStatus};
+use logpane::api::{Failure, FailureKind, Located, Place, Request, Sort, Target, ViewSpec, ViewStatus};
 
 use super::App;
 
@@ -81,6 +81,7 @@ impl App {
             // The drawer would cover what a click in it has just chosen.
             state.drawer_open &= view.filters == state.view.filters;
             state.nth_hit = None;
+            state.hidden_cursor = state.cursor();
             state.view = view;
         });
     }
@@ -106,7 +107,17 @@ impl App {
         if refusal.is_some() {
             self.send(Request::SetView { view: ViewSpec { query: in_force, ..view }, near });
         }
+        self.spawn(async move |app| app.look_for_cursor(ticket).await);
         answer
+    }
+
+    async fn look_for_cursor(&self, ticket: u32) -> Result<(), Failure> {
+        let Some(Place { file, line }) = self.state().hidden_cursor else { return Ok(()) };
+        let found: Option<Located> = self.link.call(Request::Locate(Target::Line { file: Some(file), line })).await?;
+        if found.is_some_and(|found| found.row.is_some()) && self.sent_queries.borrow().count == ticket {
+            self.update(|state| state.hidden_cursor = None);
+        }
+        Ok(())
     }
 }
 

@@ -32,10 +32,11 @@ impl Address {
             Line { file: file.map(|file| file.name.clone()), line: place.line }
         };
         let query = if state.query_error.is_some() { &state.applied_query } else { &state.view.query };
+        let selection = state.selection.filter(|ends| Some(ends.cursor) != state.hidden_cursor);
         Self {
             logs: Logs::of(state),
             view: with_filters(&ViewSpec { query: query.clone(), ..state.view.clone() }, ViewSpec::default()),
-            lines: state.selection.map(|ends| Lines { anchor: line(ends.anchor), cursor: line(ends.cursor) }),
+            lines: selection.map(|ends| Lines { anchor: line(ends.anchor), cursor: line(ends.cursor) }),
             ..Self::default()
         }
     }
