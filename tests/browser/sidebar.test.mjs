@@ -68,8 +68,8 @@ test("arrows go through a tab's rows, and after a click through the records", as
   for (const key of ["g", "ArrowDown"]) await page.keyboard.press(key);
   await becomes(() => cursorLine(page), 200);
 
-  for (const key of ["S", "ArrowDown", "Enter"]) await page.keyboard.press(key);
-  await page.getByRole("dialog", { name: "Excerpt link" }).waitFor();
+  for (const key of ["S", "ArrowUp", "Enter"]) await page.keyboard.press(key);
+  await page.getByRole("dialog", { name: "Export" }).waitFor();
 });
 
 test("a log with only known noise says so, and shows the noise", async ({ page }) => {
@@ -206,7 +206,7 @@ test("two files are compared in one click, and each count gives its records", as
   ]);
   await showTab(page, "Compare");
   await reads(page, ".panel-heading", ["New 2", "Gone 1"]);
-  await page.locator(".difference.problem .what").click();
+  for (const key of ["ArrowDown", "Enter"]) await page.keyboard.press(key);
   await shows(page, 3);
   await button(page, "shelf dusted").click();
   await becomes(() => visibleLines(page), [100]);

@@ -20,7 +20,7 @@ pub fn focus(selector: &str) {
 }
 
 /// Lets ↓ and ↑ go through the elements that `items` selects, past the controls between them.
-pub fn step_focus(event: &KeyboardEvent, items: &str) {
+pub fn step_focus(event: &KeyboardEvent, items: &str, wraps: bool) {
     let step = match event.key().as_str() {
         _ if is_within(event, "select, [type=radio]") => return,
         "ArrowDown" => 1,
@@ -29,7 +29,9 @@ pub fn step_focus(event: &KeyboardEvent, items: &str) {
     };
     let Ok(stops) = gloo::utils::document().query_selector_all(&format!("{items}, :focus")) else { return };
     let here = (0..stops.length()).find(|&index| stops.get(index).map(Into::into) == event.target());
-    if let Some(next) = here.and_then(|here| stops.get(here.checked_add_signed(step)?)) {
+    let next =
+        here.map(|here| here as i32 + step).map(|at| if wraps { at.rem_euclid(stops.length() as i32) } else { at });
+    if let Some(next) = next.and_then(|at| stops.get(at.try_into().ok()?)) {
         _ = next.unchecked_into::<HtmlElement>().focus();
     }
     event.prevent_default();

@@ -21,7 +21,7 @@ use super::hooks::{use_app, use_watch};
 use super::keys::is_within;
 
 /// What ↓ and ↑ go through: the tab, and the main control of each row under it.
-const STOPS: &str = ".sidebar :is([role=tab][aria-selected=true], [type=search], select, .finding, .pattern-text, .fold, \
+const STOPS: &str = ".sidebar :is([role=tab][aria-selected=true], [type=search], .finding, .pattern-text, .fold, \
                      .bar, .figures button, .name:enabled, .what, .note-record, button.panel-note)";
 /// After a click on one of these, the arrows and Space are for the records that it chose.
 const CHOICES: &str = ".finding, .pattern-text, .bar, .figures button, .name, .badge, .count, .what, .note-record";
@@ -56,7 +56,7 @@ pub fn Sidebar() -> Html {
             "ArrowLeft" => (current + TABS.len() - 1) % TABS.len(),
             "Home" => 0,
             "End" => TABS.len() - 1,
-            _ => return step_focus(&event, STOPS),
+            _ => return step_focus(&event, STOPS, false),
         };
         event.prevent_default();
         app.go_to_tab(next);
@@ -77,7 +77,7 @@ pub fn Sidebar() -> Html {
                 }
             </div>
             <div key={format!("{opening} {current}")} class="tab-panel" role="tabpanel"
-                aria-labelledby={format!("tab-{current}")} {onclick} onkeydown={|event| step_focus(&event, STOPS)}>
+                aria-labelledby={format!("tab-{current}")} {onclick} onkeydown={|event| step_focus(&event, STOPS, false)}>
                 {TABS[current].1()}
             </div>
         </>

@@ -29,7 +29,7 @@ pub struct MenuProps {
 #[component]
 pub fn Menu(props: &MenuProps) -> Html {
     let id = AttrValue::from(menu_id(&props.label));
-    let onkeydown = Callback::from(|event| step_focus(&event, ITEMS));
+    let onkeydown = Callback::from(|event| step_focus(&event, ITEMS, true));
     let panel = use_node_ref();
     let place = {
         let panel = panel.clone();
