@@ -52,7 +52,7 @@ pub fn Chips() -> Html {
             app.on(|app, _| app.set_view(|view| view.sort = None)),
         )
     });
-    let use_as_baseline = view.filters.iter().find(|filter| is_time_range(filter)).map(|range| {
+    let use_as_baseline = view.filters.iter().find(|filter| is_time_range(filter) && !suspended).map(|range| {
         let against_rest = Sides { baseline: range.clone(), current: String::new() };
         app.on(move |app, _| app.compare(|sides| sides.clone_from(&against_rest)))
     });

@@ -32,7 +32,11 @@ pub fn FilesTab() -> Html {
     let filtered =
         use_answer::<FileCounts>((!others.is_empty()).then_some(Request::FileCounts(others)), Refresh::Settled);
     let (wanted, toggled) = (use_state(String::new), use_state(Vec::<String>::new));
-    let order = use_state(|| first_order(&app.state().files));
+    let first = first_order(&app.state().files);
+    let order = use_state_eq(|| first);
+    // The files can arrive after the tab was chosen.
+    let set_order = order.setter();
+    use_effect_with(first, move |first| set_order.set(*first));
 
     let listing =
         use_memo((files_at, filtered.value.clone(), (*wanted).clone(), *order, (*toggled).clone()), |inputs| {
