@@ -78,3 +78,17 @@ for (const [trouble, script] of Object.entries({
     { blank: true },
   );
 }
+
+test("a snapshot says that it leaves out the notes on hidden records", async ({ page }) => {
+  await openText(page, kilnLog(100));
+  await call(page, "show", { line: 7 });
+  await writeNote(page, "Looks fine");
+  await call(page, "show", { query: "glaze" });
+  await page.keyboard.press("S");
+  await page.getByRole("button", { name: "Snapshot" }).click();
+  const warning = page.getByText("on other records are left out: 1.");
+  await warning.waitFor();
+  await page.getByLabel("Whole log").check();
+  await page.getByRole("dialog").getByText("100 records ·").waitFor();
+  assert.equal(await warning.count(), 0);
+});

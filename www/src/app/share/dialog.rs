@@ -140,6 +140,11 @@ fn Outcome(&OutcomeProps { product, is_off, prepared: Same(ref prepared) }: &Out
     };
     html! {
         <>
+            if prepared.notes_left_out > 0 && !matches!(product, Product::Markup(_)) {
+                <p class="masked off">
+                    {format!("Marks and notes on other records are left out: {}. Choose the whole log to keep them.", prepared.notes_left_out)}
+                </p>
+            }
             {report(&prepared.masked, is_off)}
             {match &prepared.output {
                 Output::Text(text) if product == Product::Excerpt => text_field("Link", text.clone(), "3"),

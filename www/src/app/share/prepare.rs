@@ -40,6 +40,8 @@ pub struct Choices {
 pub struct Prepared {
     pub output: Output,
     pub records: u32,
+    /// Marks and notes that were asked for, and are on other records.
+    pub notes_left_out: usize,
     pub masked: Vec<Tally>,
 }
 
@@ -115,7 +117,9 @@ pub async fn prepare(
             }
         }
     };
-    Ok(Prepared { output, records: shared.records, masked: shared.masked })
+    let wanted = if choices.with_notes { app.state().notes.by_place.len() } else { 0 };
+    let notes_left_out = wanted.saturating_sub(shared.notes.len());
+    Ok(Prepared { output, records: shared.records, notes_left_out, masked: shared.masked })
 }
 
 /// The text of each file, and what goes with it. `None` where it is too large.
