@@ -11,8 +11,7 @@ use crate::app::hooks::use_watch;
 use crate::app::notes::RowNote;
 use crate::app::sidebar::severity_name;
 use crate::app::text::{RecordText, hit_beyond, marked, painted};
-
-const NAME_TAIL: usize = 9;
+use crate::app::widgets::cut_in_the_middle;
 
 /// What is the same for all rows.
 #[derive(PartialEq)]
@@ -139,11 +138,9 @@ fn FileCell(&FileCellProps { file }: &FileCellProps) -> Html {
     let names =
         use_watch(move |state| state.files.get(file as usize).map(|info| (info.label.clone(), info.name.clone())));
     let (short, full) = names.unwrap_or_default();
-    // Names of pods differ at the start or at the end, so it is the middle that is cut.
-    let (head, tail) = short.split_at(short.char_indices().rev().nth(NAME_TAIL - 1).map_or(0, |(at, _)| at));
     html! {
         <span class={classes!("file", format::file_hue(file))} role="gridcell" title={full}>
-            <span>{head}</span><span>{tail}</span>
+            {cut_in_the_middle(&short)}
         </span>
     }
 }
