@@ -2,7 +2,7 @@
 //!
 //! A line's shape selects the few rules whose phrases it holds, once per shape. Only these run on the record.
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
 use super::shape::{self, Placeholder};
 use super::{built_in_rules, subject};
@@ -16,6 +16,8 @@ use crate::sorting::Arrange;
 
 const MAX_SUBJECT_BYTES: usize = 200;
 const MAX_REMEMBERED_SHAPES: usize = 500_000;
+/// A DFA is several times faster, but takes as long to build as searching this much without one.
+const BYTES_WORTH_A_DFA: usize = 2 << 20;
 const MAX_WILDCARDS: usize = 3;
 /// Read as one more line of a crash report, since those of some runtimes have no words in common.
 const CRASH_PHRASE: &[u8] = b"{crash}";
@@ -36,8 +38,10 @@ pub struct RuleBook {
     /// In the order of their rules.
     phrases: Vec<Phrase>,
     /// The shapes of the phrases, and the phrase of each.
-    shapes: AhoCorasick,
+    shapes: Vec<Vec<u8>>,
     phrase_of_shape: Vec<u32>,
+    finder: AhoCorasick,
+    bytes_searched: usize,
     gate_of_shape: HashedMap<Gate>,
     /// The phrases of each gate, in order.
     gates: Vec<Vec<u32>>,
@@ -88,10 +92,19 @@ impl RuleBook {
                 phrases.push(Phrase { rule, literals });
             }
         }
-        let shapes = AhoCorasick::builder().ascii_case_insensitive(true).build(shapes);
-        let shapes = shapes.map_err(|error| Failure::invalid(error.to_string()))?;
-        let (gate_of_shape, candidates) = Default::default();
-        Ok(Self { rules: compiled, phrases, shapes, phrase_of_shape, gate_of_shape, gates: vec![always], candidates })
+        let finder = finder_of(&shapes, AhoCorasickKind::ContiguousNFA)?;
+        let (gate_of_shape, candidates, bytes_searched) = Default::default();
+        Ok(Self {
+            rules: compiled,
+            phrases,
+            shapes,
+            phrase_of_shape,
+            finder,
+            bytes_searched,
+            gate_of_shape,
+            gates: vec![always],
+            candidates,
+        })
     }
 
     /// Makes all gates void.
@@ -107,7 +120,14 @@ impl RuleBook {
         *self.gate_of_shape.entry(shape_hash).or_insert_with(|| {
             // A phrase that starts with a space is meant to start a word.
             let shape = [b" ", &shape::text(line)[..]].concat();
-            let hits = self.shapes.find_overlapping_iter(&shape);
+            let was_searched = self.bytes_searched;
+            self.bytes_searched = was_searched.saturating_add(shape.len());
+            if (was_searched..self.bytes_searched).contains(&BYTES_WORTH_A_DFA)
+                && let Ok(faster) = finder_of(&self.shapes, AhoCorasickKind::DFA)
+            {
+                self.finder = faster;
+            }
+            let hits = self.finder.find_overlapping_iter(&shape);
             let mut phrases: Vec<u32> = hits.map(|hit| self.phrase_of_shape[hit.pattern().as_usize()]).collect();
             if phrases.is_empty() {
                 return Gate::default();
@@ -163,6 +183,11 @@ impl RuleBook {
             })
         })
     }
+}
+
+fn finder_of(shapes: &[Vec<u8>], kind: AhoCorasickKind) -> Result<AhoCorasick, Failure> {
+    let finder = AhoCorasick::builder().ascii_case_insensitive(true).kind(Some(kind)).build(shapes);
+    finder.map_err(|error| Failure::invalid(error.to_string()))
 }
 
 /// Stack frames name functions, not events, so rules leave them out.

@@ -20,13 +20,21 @@ pub trait Host {
     async fn run(&self, job: Job) -> Result<Output, Failure>;
 
     /// Turns inputs into files of UTF-8 text, in order: decompresses, opens archives and transcodes. A plain input
-    /// comes back as it is. `progress` hears the share that is done.
-    async fn unpack(&self, inputs: Vec<Input>, progress: &dyn Fn(f32)) -> Result<Unpacked, Failure>;
+    /// comes back as it is.
+    async fn unpack(&self, inputs: Vec<Input>, report: &dyn Fn(Unpacking)) -> Result<Unpacked, Failure>;
 
     /// The engine will not read any other blob of earlier inputs again.
     fn keep_only(&self, blobs: &[BlobId]);
 
     fn announce(&self, status: Status);
+}
+
+/// How far [`Host::unpack`] has got.
+pub enum Unpacking {
+    /// The share that is done.
+    Done(f32),
+    /// The start of the result, which can be read already. The last of these may grow.
+    Members(Vec<Member>),
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

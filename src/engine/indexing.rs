@@ -9,8 +9,8 @@ use futures::{StreamExt, stream};
 use super::{Engine, Host, apart};
 use crate::api::{Failure, FailureKind, FileId, WarningKind};
 use crate::index::{File, JobKinds, MAX_RECORDS};
-use crate::parse::MAX_RECORD_LINES;
-use crate::scan::{Indexed, Job, MAX_RECORD_BYTES, Output, Span, Stretch, Work};
+use crate::parse::{Ending, MAX_RECORD_LINES};
+use crate::scan::{Indexed, Job, KnownKinds, MAX_RECORD_BYTES, Output, Span, Stretch, Work};
 
 /// Sizes in bytes. They change the speed, and never the result.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +27,7 @@ pub struct Tuning {
 
 impl Default for Tuning {
     fn default() -> Self {
-        Self { block: 128 << 10, small_job: 4 << 20, large_job: 96 << 20, run_up: 64 << 10 }
+        Self { block: 128 << 10, small_job: 4 << 20, large_job: 48 << 20, run_up: 64 << 10 }
     }
 }
 
@@ -36,30 +36,54 @@ pub(super) type Batch = Vec<(FileId, Stretch)>;
 impl<H: Host> Engine<H> {
     /// The starts of files come first, since the reading of the rest depends on them.
     pub(super) async fn index_unread(&self) -> Result<(), Failure> {
-        for plan in [Self::plan_starts, Self::plan_rests] {
-            let batches = plan(self, &self.state().index.files);
-            let mut results =
-                stream::iter(batches).map(|batch| self.run_batch(batch)).buffered(2 * self.host.workers()).fuse();
-            let mut early = VecDeque::new();
-            while let Some(result) = stream::iter(early.pop_front()).chain(&mut results).next().await {
-                let (batch, indexed) = result?;
-                if let Some(again) = self.commit(batch, indexed) {
-                    // Later jobs keep their workers until they are polled, and this one waits for a worker.
-                    let mut again = pin!(maybe_done(self.run_batch(again)));
-                    early.extend(results.by_ref().take_until(&mut again).collect::<Vec<_>>().await);
-                    again.as_mut().await;
-                    let (batch, indexed) = again.take_output().ok_or_else(Failure::superseded)??;
-                    self.commit(batch, indexed);
-                }
-                let (done, total) = self.state().index.files.iter().fold((0, 1), |(done, total), file| {
-                    (done + file.indexed_to - file.member.span.start, total + file.member.span.len())
-                });
-                if self.state().index.files.iter().any(File::is_pending) {
-                    self.report_loading("Indexing", done as f32 / total as f32);
-                }
+        loop {
+            let batches = {
+                let files = &self.state().index.files;
+                Some(self.plan_starts(files))
+                    .filter(|starts| !starts.is_empty())
+                    .unwrap_or_else(|| self.plan_rests(files))
+            };
+            if batches.is_empty() {
+                return Ok(());
+            }
+            self.index_batches(batches).await?;
+        }
+    }
+
+    /// Ends with the first job that ends early, since those after it no longer fit.
+    async fn index_batches(&self, batches: Vec<Batch>) -> Result<(), Failure> {
+        let mut results =
+            stream::iter(batches).map(|batch| self.run_batch(batch)).buffered(self.host.workers() * 3 / 2).fuse();
+        let mut early = VecDeque::new();
+        while let Some(result) = stream::iter(early.pop_front()).chain(&mut results).next().await {
+            let (batch, indexed) = result?;
+            let last = batch.last().map(|(id, stretch)| (*id as usize, stretch.stop));
+            if let Some(again) = self.commit(batch, indexed) {
+                // Later jobs keep their workers until they are polled, and this one waits for a worker.
+                let mut again = pin!(maybe_done(self.run_batch(again)));
+                early.extend(results.by_ref().take_until(&mut again).collect::<Vec<_>>().await);
+                again.as_mut().await;
+                let (batch, indexed) = again.take_output().ok_or_else(Failure::superseded)??;
+                self.commit(batch, indexed);
+            }
+            self.report_indexing();
+            let files = &self.state().index.files;
+            if last.is_some_and(|(id, stop)| !files[id].stopped && files[id].indexed_to < stop) {
+                break;
             }
         }
         Ok(())
+    }
+
+    fn report_indexing(&self) {
+        let (done, total) = self.state().index.files.iter().fold((0, 1), |(done, total), file| {
+            (done + file.indexed_to - file.member.span.start, total + file.member.span.len())
+        });
+        if self.state().index.files.last().is_some_and(|file| file.ready_to.is_some()) {
+            self.announce_if_due();
+        } else if self.state().index.files.iter().any(File::is_pending) {
+            self.report_loading("Indexing", done as f32 / total as f32);
+        }
     }
 
     /// Small files share a job. A stretch that stops before its file's end must be the last of its job.
@@ -83,14 +107,14 @@ impl<H: Host> Engine<H> {
     /// Jobs shrink towards the end, so that the workers finish together.
     fn plan_rests(&self, files: &[File]) -> Vec<Batch> {
         let pending = || (0..).zip(files).filter(|(_, file)| file.is_pending());
-        let mut left: u64 = pending().map(|(_, file)| file.member.span.end - file.indexed_to).sum();
+        let mut left: u64 = pending().map(|(_, file)| file.readable_end() - file.indexed_to).sum();
         let mut batches = Vec::new();
         for (id, file) in pending() {
             let (span, mut from) = (file.member.span, file.indexed_to);
-            while from < span.end {
+            while from < file.readable_end() {
                 let length =
-                    (left / (self.host.workers() as u64 + 1)).clamp(self.tuning.small_job, self.tuning.large_job);
-                let stop = span.end.min(from + length);
+                    (left / (self.host.workers() as u64 + 1)).min(self.tuning.large_job).max(2 * self.tuning.small_job);
+                let stop = file.readable_end().min(from + length);
                 let start = from.saturating_sub(self.tuning.run_up).max(file.indexed_to);
                 let profile = file.profile.clone();
                 batches.push(vec![(
@@ -109,7 +133,14 @@ impl<H: Host> Engine<H> {
             return Ok((batch, Indexed::default()));
         }
         let stretches = batch.iter().map(|(_, stretch)| stretch.clone()).collect();
-        match self.run(Work::Index { stretches, block_bytes: self.tuning.block }).await? {
+        let known = {
+            let index = &self.state().index;
+            match &batch[..] {
+                [(id, only)] => index.kinds.known(only.from <= index.files[*id as usize].indexed_to),
+                _ => KnownKinds { room: None, ..index.kinds.known(true) },
+            }
+        };
+        match self.run(Work::Index { stretches, block_bytes: self.tuning.block, known }).await? {
             Output::Indexed(indexed) => Ok((batch, indexed)),
             _ => Err(changed()),
         }
@@ -141,6 +172,12 @@ impl<H: Host> Engine<H> {
             if stretch.start != file.indexed_to {
                 let from = file.indexed_to;
                 return Some(vec![(id, Stretch { span: Span { start: from, ..asked.span }, from, ..asked })]);
+            }
+            // Text that is yet to come can lengthen the last record, and other files decide whether a binary is read.
+            let is_at_end = stretch.blocks.last().is_some_and(|last| last.layout.ending == Ending::File);
+            if file.ready_to.is_some() && (is_at_end || stretch.profile.binary) {
+                file.ready_to = Some(file.indexed_to);
+                continue;
             }
             let (split_record, gave_up) = (stretch.split_record, stretch.gave_up);
             let is_too_tall = stretch.blocks.iter().any(|block| block.has_record_of(MAX_RECORD_LINES));

@@ -18,7 +18,7 @@ impl<H: Host> Engine<H> {
                 return Ok(());
             };
             self.state_mut().warnings.retain(|warning| !std::path::Path::new(&warning.file).starts_with(&input.name));
-            let files = self.unpack(vec![input.clone()]).await?;
+            let files = self.unpack(std::slice::from_ref(&input), &|_| ()).await?;
             let old: Vec<FileId> =
                 (0..).zip(&self.state().index.files).filter(|(_, f)| f.input == previous).map(|(id, _)| id).collect();
             let has_grown = match (&old[..], &files[..]) {

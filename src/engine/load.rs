@@ -1,9 +1,8 @@
 //! Opening files, and reading them again when the way to read them changes.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::{Activity, Engine, Host, Member, State};
+use super::{Activity, Engine, Host, State};
 use crate::api::{
     ClockOverride, Content, Failure, FailureKind, FileId, Input, Progress, Settings, Summary, WarningKind,
 };
@@ -28,8 +27,7 @@ impl<H: Host> Engine<H> {
                 }
                 state.inputs.extend(inputs.iter().cloned());
             }
-            let files = self.unpack(inputs).await?;
-            self.state_mut().index.files.extend(files);
+            self.add_files(inputs).await?;
             self.release_blobs();
             Ok(())
         })
@@ -100,22 +98,6 @@ impl<H: Host> Engine<H> {
         result
     }
 
-    pub(super) async fn unpack(&self, inputs: Vec<Input>) -> Result<Vec<File>, Failure> {
-        let report = |done| self.report_loading("Unpacking", done);
-        let unpacked = self.host.unpack(inputs.clone(), &report).await?;
-        self.state_mut().warnings.extend(unpacked.warnings);
-        let by_name: HashMap<&str, _> = inputs.iter().map(|input| (input.name.as_str(), input.blob)).collect();
-        let by_blob: HashMap<_, _> = inputs.iter().map(|input| (input.blob, input.blob)).collect();
-        let file = |member: Member| {
-            let name = member.name.as_str();
-            let mut outer_names = std::iter::once(name).chain(name.rmatch_indices('/').map(|(at, _)| &name[..at]));
-            let input = by_blob.get(&member.span.blob).or_else(|| outer_names.find_map(|name| by_name.get(name)));
-            let input = input.copied().unwrap_or(member.span.blob);
-            File::new(member, input, ClockOverride::default())
-        };
-        Ok(unpacked.members.into_iter().map(file).collect())
-    }
-
     pub(super) fn release_blobs(&self) {
         let state = self.state();
         let blobs = state.index.files.iter().map(|file| file.member.span.blob);
@@ -147,8 +129,8 @@ impl<H> Drop for Loading<'_, H> {
                 FailureKind::Changed => (WarningKind::Changed, failure.message.as_str()),
                 _ => (WarningKind::Truncated, failure.message.as_str()),
             };
-            for file in state.index.files.iter_mut().filter(|file| file.is_pending()) {
-                file.stopped = true;
+            for file in state.index.files.iter_mut().filter(|file| file.is_pending() || file.ready_to.is_some()) {
+                (file.stopped, file.ready_to) = (true, None);
                 file.warn(kind, format!("{cause} Only the first {} lines are shown.", file.lines));
             }
         }

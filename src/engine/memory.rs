@@ -3,10 +3,10 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::{Host, Member, Unpacked};
+use super::{Host, Member, Unpacked, Unpacking};
 use crate::api::{BlobId, Failure, Input, Micros, Status};
 use crate::scan::{Job, Output, Scanner, Span};
-use crate::source::{self, Limits, Sink};
+use crate::source::{self, Limits, Sink, TextFile};
 
 /// Runs each job at once, on the calling thread. Its futures are ready when first polled.
 pub struct MemoryHost {
@@ -67,7 +67,7 @@ impl Host for MemoryHost {
         Ok(scanner.finish())
     }
 
-    async fn unpack(&self, inputs: Vec<Input>, _: &dyn Fn(f32)) -> Result<Unpacked, Failure> {
+    async fn unpack(&self, inputs: Vec<Input>, report: &dyn Fn(Unpacking)) -> Result<Unpacked, Failure> {
         let mut unpacked = Unpacked::default();
         for input in inputs {
             let bytes = self.blob(input.blob);
@@ -76,14 +76,15 @@ impl Host for MemoryHost {
                 unpacked.members.push(Member { name: input.name, span, modified: input.modified });
                 continue;
             }
-            let mut text = Text(Vec::new());
+            let mut text = Text::default();
             let contents = source::unpack(&input, &mut &*bytes, &mut text, Limits::STATED);
-            let blob = self.input("", &text.0, 0).blob;
+            let blob = self.input("", &text.bytes, 0).blob;
             unpacked.warnings.extend(contents.warnings);
-            unpacked.members.extend(contents.files.into_iter().map(|file| {
-                let span = Span { blob, start: file.range.start, end: file.range.end };
-                Member { name: file.name, span, modified: file.modified }
-            }));
+            let members = |files: Vec<TextFile>| files.into_iter().map(move |file| file.into_member(blob));
+            if let Some(files) = text.preview.filter(|_| unpacked.members.is_empty()) {
+                report(Unpacking::Members(members(files).collect()));
+            }
+            unpacked.members.extend(members(contents.files));
         }
         Ok(unpacked)
     }
@@ -95,15 +96,23 @@ impl Host for MemoryHost {
     }
 }
 
-struct Text(Vec<u8>);
+#[derive(Default)]
+struct Text {
+    bytes: Vec<u8>,
+    preview: Option<Vec<TextFile>>,
+}
 
 impl Sink for Text {
     fn append(&mut self, part: &[u8]) -> bool {
-        self.0.extend_from_slice(part);
+        self.bytes.extend_from_slice(part);
         true
     }
 
     fn kept(&mut self) -> u64 {
-        self.0.len() as u64
+        self.bytes.len() as u64
+    }
+
+    fn preview(&mut self, files: Vec<TextFile>) {
+        self.preview = Some(files);
     }
 }

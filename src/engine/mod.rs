@@ -29,6 +29,7 @@ mod status;
 mod styled;
 mod text;
 mod timeline;
+mod unpacking;
 mod view;
 
 use std::cell::{Ref, RefCell, RefMut};
@@ -37,11 +38,11 @@ use std::rc::Rc;
 use std::task::{Context, Poll};
 
 use futures::channel::oneshot;
-use futures::future::{AbortHandle, Abortable};
+use futures::future::{AbortHandle, Abortable, LocalBoxFuture, ready};
 use futures::lock::Mutex;
 
 pub use crate::scan::Member;
-pub use host::{Host, Unpacked};
+pub use host::{Host, Unpacked, Unpacking};
 pub use indexing::Tuning;
 pub use memory::MemoryHost;
 
@@ -113,62 +114,70 @@ impl<H: Host> Engine<H> {
 
     /// Many calls can be under way at once.
     pub async fn handle(&self, request: Request) -> Result<Reply, Failure> {
-        Ok(match request {
-            Request::Open { inputs, replace } => Reply::Summary(apart(self.open(inputs, replace)).await?),
-            Request::Refresh { previous, input } => Reply::Done(apart(self.refresh(previous, input)).await?),
-            Request::Close => Reply::Done(apart(self.open(Vec::new(), true)).await.map(drop)?),
+        self.begin(request).await
+    }
+
+    /// Gives each request's work a function of its own, for the reason given at [`apart`].
+    #[inline(never)]
+    fn begin(&self, request: Request) -> Work<'_> {
+        match request {
+            Request::Open { inputs, replace } => later(self.open(inputs, replace), Reply::Summary),
+            Request::Refresh { previous, input } => later(self.refresh(previous, input), Reply::Done),
+            Request::Close => later(self.open(Vec::new(), true), |_| Reply::Done(())),
             Request::Cancel => {
                 self.cancel_all();
-                Reply::Done(())
+                now(Reply::Done(()))
             }
-            Request::Configure(settings) => Reply::Done(apart(self.configure(settings)).await?),
-            Request::SetClock { file, clock } => Reply::Done(apart(self.set_clock(file, clock)).await?),
-            Request::Include { files, included } => Reply::Done(apart(self.include(&files, included)).await?),
-            Request::SetView { view, near } => Reply::View(apart(self.set_view(view, near)).await?),
+            Request::Configure(settings) => later(self.configure(settings), Reply::Done),
+            Request::SetClock { file, clock } => later(self.set_clock(file, clock), Reply::Done),
+            Request::Include { files, included } => {
+                later(async move { self.include(&files, included).await }, Reply::Done)
+            }
+            Request::SetView { view, near } => later(self.set_view(view, near), Reply::View),
             Request::Reveal { from, direction, count } => {
                 self.reveal(from, direction, count);
-                Reply::Done(())
+                now(Reply::Done(()))
             }
-            Request::Rows { at, before, after } => Reply::Rows(apart(self.rows(at, before, after)).await?),
-            Request::Step { from, direction, to } => Reply::Located(self.state_mut().step(from, direction, to)),
-            Request::Locate(target) => Reply::Located(self.state().locate(&target)?),
-            Request::Detail(place) => Reply::Detail(Box::new(apart(self.detail(place)).await?)),
-            Request::Text { place, form, from } => Reply::Text(apart(self.text_page(place, form, from)).await?),
-            Request::Message(place) => Reply::Message(apart(self.message(place)).await?),
-            Request::Export { part, form, skip } => Reply::Export(apart(self.export(part, form, skip)).await?),
-            Request::Share { spec, skip } => Reply::Share(apart(self.share(spec, skip)).await?),
-            Request::Fingerprint(file) => Reply::Fingerprint(apart(self.fingerprint(file)).await?),
-            Request::Recognise(known) => Reply::Recognised(apart(self.recognise(&known)).await?),
+            Request::Rows { at, before, after } => later(self.rows(at, before, after), Reply::Rows),
+            Request::Step { from, direction, to } => now(Reply::Located(self.state_mut().step(from, direction, to))),
+            Request::Locate(target) => later(ready(self.state().locate(&target)), Reply::Located),
+            Request::Detail(place) => later(self.detail(place), |detail| Reply::Detail(Box::new(detail))),
+            Request::Text { place, form, from } => later(self.text_page(place, form, from), Reply::Text),
+            Request::Message(place) => later(self.message(place), Reply::Message),
+            Request::Export { part, form, skip } => later(self.export(part, form, skip), Reply::Export),
+            Request::Share { spec, skip } => later(self.share(spec, skip), Reply::Share),
+            Request::Fingerprint(file) => later(self.fingerprint(file), Reply::Fingerprint),
+            Request::Recognise(known) => later(async move { self.recognise(&known).await }, Reply::Recognised),
             Request::Timeline { buckets, track_cells } => {
-                Reply::Timeline(self.state_mut().timeline(buckets, track_cells))
+                now(Reply::Timeline(self.state_mut().timeline(buckets, track_cells)))
             }
-            Request::Findings(scope) => Reply::Findings(apart(self.findings(&scope)).await?),
+            Request::Findings(scope) => later(async move { self.findings(&scope).await }, Reply::Findings),
             Request::Patterns { scope, rarest_first, limit } => {
-                Reply::Patterns(apart(self.patterns(&scope, rarest_first, limit)).await?)
+                later(async move { self.patterns(&scope, rarest_first, limit).await }, Reply::Patterns)
             }
-            Request::Facets { indexed_only } => Reply::Facets(apart(self.facets(indexed_only)).await?),
-            Request::Stats { query } => Reply::Table(apart(self.stats(&query)).await?),
+            Request::Facets { indexed_only } => later(self.facets(indexed_only), Reply::Facets),
+            Request::Stats { query } => later(async move { self.stats(&query).await }, Reply::Table),
             Request::TablePage { query, order, limit } => {
-                Reply::TablePage(apart(self.table_page(&query, order, limit)).await?)
+                later(async move { self.table_page(&query, order, limit).await }, Reply::TablePage)
             }
             Request::FindingsPage { scope, limit } => {
-                Reply::FindingsPage(apart(self.findings_page(&scope, limit)).await?)
+                later(async move { self.findings_page(&scope, limit).await }, Reply::FindingsPage)
             }
             Request::Suggest { field, prefix } => {
-                Reply::Suggestions(apart(self.suggest(field.as_deref(), &prefix)).await?)
+                later(async move { self.suggest(field.as_deref(), &prefix).await }, Reply::Suggestions)
             }
             Request::Compare { baseline, current } => {
-                Reply::Comparison(apart(self.compare(&baseline, &current)).await?)
+                later(async move { self.compare(&baseline, &current).await }, Reply::Comparison)
             }
-            Request::Files => Reply::Files(self.state().files()),
-            Request::FileCounts(query) => Reply::FileCounts(apart(self.file_counts(&query)).await?),
-            Request::Rules => Reply::Rules(built_in_rules()),
-            Request::PreviewFormat { format, text } => Reply::Preview(apart(self.preview(format, text)).await?),
-            Request::Summary => Reply::Summary(self.state().summary()),
+            Request::Files => now(Reply::Files(self.state().files())),
+            Request::FileCounts(query) => later(async move { self.file_counts(&query).await }, Reply::FileCounts),
+            Request::Rules => now(Reply::Rules(built_in_rules())),
+            Request::PreviewFormat { format, text } => later(self.preview(format, text), Reply::Preview),
+            Request::Summary => now(Reply::Summary(self.state().summary())),
             Request::Records { query, offset, limit } => {
-                Reply::Records(apart(self.records(&query, offset, limit)).await?)
+                later(async move { self.records(&query, offset, limit).await }, Reply::Records)
             }
-        })
+        }
     }
 
     pub fn host(&self) -> &H {
@@ -219,8 +228,21 @@ impl<H: Host> Engine<H> {
     }
 }
 
-/// Keeps a future's code in a function of its own. Inlined, all requests become one function, which a browser takes
-/// most of a second to optimise as soon as any part of it is hot.
+type Work<'a> = LocalBoxFuture<'a, Result<Reply, Failure>>;
+
+fn later<'a, T: 'a>(
+    work: impl Future<Output = Result<T, Failure>> + 'a,
+    reply: impl FnOnce(T) -> Reply + 'a,
+) -> Work<'a> {
+    Box::pin(async { work.await.map(reply) })
+}
+
+fn now<'a>(reply: Reply) -> Work<'a> {
+    Box::pin(ready(Ok(reply)))
+}
+
+/// Keeps a future's code in a function of its own. Inlined, it joins one huge function, which a browser takes long to
+/// optimise as soon as any part of it is hot.
 async fn apart<F: Future>(work: F) -> F::Output {
     #[inline(never)]
     fn poll<F: Future>(work: Pin<&mut F>, context: &mut Context) -> Poll<F::Output> {

@@ -8,7 +8,7 @@ use super::indexing::changed;
 use super::select::{Leaf, Plan};
 use super::{Activity, Engine, Host, State};
 use crate::api::{Failure, Scope};
-use crate::index::{RecordId, Records, bitmap_of};
+use crate::index::{RecordId, Records, bitmap_of, records_of};
 use crate::scan::{BlockRef, Hits, Output, Task, Work, records_of_lines};
 
 impl<H: Host> Engine<H> {
@@ -115,6 +115,7 @@ impl<H: Host> Engine<H> {
 }
 
 impl State {
+    #[inline(never)]
     fn visit_work(&self, blocks: &[usize], task: Task) -> Work {
         let (mut profiles, mut last_file) = (Vec::new(), None);
         let blocks = blocks.iter().map(|&block| &self.index.blocks[block]).map(|block| {
@@ -134,7 +135,7 @@ impl State {
 
     #[inline(never)]
     fn learn<'a>(&self, leaf: &Leaf, blocks: &[usize], hits: impl Iterator<Item = &'a Hits>) {
-        let (mut found, mut known) = (Vec::new(), leaf.known.borrow_mut());
+        let mut found = Vec::new();
         for (block, hits) in blocks.iter().map(|&block| &self.index.blocks[block]).zip(hits) {
             let (records, count) = (block.records(), block.kinds.count());
             match hits {
@@ -145,8 +146,8 @@ impl State {
                     found.extend(records_of_lines(lines, count, |at| block.line_of(at)).map(|at| records.start + at))
                 }
             }
-            known.insert_range(records);
         }
+        *leaf.known.borrow_mut() |= records_of(blocks.iter().map(|&block| &self.index.blocks[block]));
         if let Some((first, last)) = found.iter().min().zip(found.iter().max()) {
             *leaf.hits.borrow_mut() |= bitmap_of(*first..last + 1, found.iter().map(|&hit| (hit, true)));
         }

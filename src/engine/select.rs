@@ -4,12 +4,11 @@
 //! nothing, and a narrower one reads only the blocks that are still in doubt.
 
 use std::cell::{Cell, RefCell};
-use std::ops::Range;
 use std::rc::Rc;
 
 use super::State;
 use crate::api::Failure;
-use crate::index::{Block, Entry, File, Index, Records};
+use crate::index::{Block, Entry, File, Index, Records, records_of};
 use crate::parse::stamp::format_utc;
 use crate::query::names::Indexed;
 use crate::query::{self, Expr, Matcher, Stats, Term, ValueTest};
@@ -24,6 +23,8 @@ pub struct Leaf {
     pub matcher: Matcher,
     pub known: RefCell<Records>,
     pub hits: RefCell<Records>,
+    /// Whether each kind passes, for a term that depends on nothing else.
+    of_kind: RefCell<Vec<bool>>,
     /// The grouping of patterns that the sets hold for.
     grouping: Cell<u32>,
 }
@@ -54,6 +55,17 @@ impl State {
     /// For a query of the engine's own that needs no reading.
     pub(super) fn indexed(&mut self, query: &str, among: &Records) -> Records {
         self.plan(query).map_or_else(|_| Records::new(), |plan| self.bounds(&plan, among).sure)
+    }
+
+    /// How many of `matched`, the records of `all` that pass `plan`, there are of each kind.
+    pub(super) fn count_matched(&self, plan: &Plan, all: &Records, matched: &Records) -> Vec<u32> {
+        let kinds = self.index.kinds.ids().len();
+        if plan.terms().iter().any(|(leaf, _)| leaf.of_kind.borrow().len() != kinds) {
+            return self.index.count_by_kind(matched);
+        }
+        // Whole kinds pass or fail, so no record needs a look.
+        let counts = self.index.count_by_kind(all).into_iter().enumerate();
+        counts.map(|(kind, count)| count * u32::from(plan.holds(&mut |leaf| leaf.of_kind.borrow()[kind]))).collect()
     }
 
     pub(super) fn bounds(&self, plan: &Plan, among: &Records) -> Bounds {
@@ -91,8 +103,8 @@ impl Leaves {
                 let wider = self.0.iter().filter(|leaf| is_narrower(term, &leaf.term));
                 let misses =
                     wider.fold(Records::new(), |misses, leaf| misses | (&*leaf.known.borrow() - &*leaf.hits.borrow()));
-                let (matcher, (hits, grouping)) = (Matcher::new(term)?, Default::default());
-                Rc::new(Leaf { term: term.clone(), matcher, known: RefCell::new(misses), hits, grouping })
+                let (matcher, (hits, of_kind, grouping)) = (Matcher::new(term)?, Default::default());
+                Rc::new(Leaf { term: term.clone(), matcher, known: RefCell::new(misses), hits, of_kind, grouping })
             }
         };
         if self.0.len() == REMEMBERED_TERMS {
@@ -126,6 +138,7 @@ impl Leaf {
             && self.grouping.replace(kinds.grouping) != kinds.grouping
         {
             (*known, *hits) = Default::default();
+            self.of_kind.take();
         }
         let mut open = among - &*known;
         if open.is_empty() {
@@ -134,17 +147,13 @@ impl Leaf {
         let mut buffer = Vec::new();
         *hits |= match (&self.matcher, field) {
             (Matcher::Field { test: ValueTest::Between(start, end), .. }, Some(Indexed::Time)) => {
-                let (mut inside, mut unclear) = (Records::new(), open.clone());
-                for block in &index.blocks {
+                let relation = |block: &Block| {
                     let (earliest, latest) = block.time_span.unwrap_or((i64::MAX, i64::MIN));
                     let is_inside = block.is_all_timed && *start <= earliest && latest < *end;
-                    if is_inside {
-                        inside.insert_range(block.records());
-                    }
-                    if is_inside || latest < *start || earliest >= *end {
-                        unclear.remove_range(block.records());
-                    }
-                }
+                    (is_inside || latest < *start || earliest >= *end).then_some(is_inside)
+                };
+                let inside = records_of(index.blocks.iter().filter(|block| relation(block) == Some(true)));
+                let unclear = records_of(index.blocks.iter().filter(|block| relation(block).is_none())) & &open;
                 (inside & &open)
                     | filter(index, &unclear, |entry| {
                         index.time(entry).is_some_and(|time| (*start..*end).contains(&time))
@@ -162,56 +171,28 @@ impl Leaf {
             (Matcher::Field { test, .. }, Some(Indexed::File)) => {
                 of_files(index, |file| test.passes(file.member.name.as_bytes(), &mut buffer)) & &open
             }
-            (Matcher::Field { test, .. }, Some(field)) => {
-                of_kinds(index, &open, |kind| kinds.passes(kind, field, |value| test.passes(value, &mut buffer)))
-            }
+            (Matcher::Field { test, .. }, Some(field)) => self
+                .of_kinds(index, &open, &mut |kind| kinds.passes(kind, field, |value| test.passes(value, &mut buffer))),
             (Matcher::Field { name, test, .. }, None) => {
                 open &= of_files(index, |file| file.field(name).is_some());
                 of_files(index, |file| file.field(name).is_some_and(|value| test.passes(value.as_bytes(), &mut buffer)))
                     & &open
             }
-            _ => of_kinds(index, &open, |kind| kinds.facts(kind).is_problem),
+            _ => self.of_kinds(index, &open, &mut |kind| kinds.facts(kind).is_problem),
         };
         *known |= open;
+    }
+
+    fn of_kinds(&self, index: &Index, among: &Records, test: &mut dyn FnMut(u32) -> bool) -> Records {
+        self.of_kind.replace(index.kinds.ids().map(test).collect());
+        index.of_kinds(among, &self.of_kind.borrow())
     }
 }
 
 fn of_files(index: &Index, mut test: impl FnMut(&File) -> bool) -> Records {
-    let mut records = Records::new();
-    for block in index.files.iter().filter(|file| test(file)).flat_map(|file| index.blocks_of(file)) {
-        records.insert_range(block.records());
-    }
-    records
+    records_of(index.files.iter().filter(|file| test(file)).flat_map(|file| index.blocks_of(file)))
 }
 
-fn of_kinds(index: &Index, among: &Records, test: impl FnMut(u32) -> bool) -> Records {
-    let passes: Vec<bool> = index.kinds.ids().map(test).collect();
-    match passes.iter().filter(|passes| **passes).count() {
-        0 => Records::new(),
-        all if all == passes.len() => among.clone(),
-        _ => filter(index, among, |entry| passes[entry.kind() as usize]),
-    }
-}
-
-/// Goes through whole blocks, which is quicker than picking out `among`.
 fn filter(index: &Index, among: &Records, mut test: impl FnMut(Entry) -> bool) -> Records {
-    /// A function of its own, for the reason given in [`Index::for_each`]. `words` start at a multiple of 64.
-    #[inline(never)]
-    fn mark(block: &Block, words: &mut [[u8; 8]], test: &mut impl FnMut(Entry) -> bool) {
-        let Range { mut start, end } = block.records();
-        for word in words.iter_mut().take((end.div_ceil(64) - start / 64) as usize) {
-            let (mut bits, stop) = (u64::from_le_bytes(*word), end.min((start | 63) + 1));
-            while start < stop {
-                bits |= u64::from(test(block.entry(start))) << (start % 64);
-                start += 1;
-            }
-            *word = bits.to_le_bytes();
-        }
-    }
-    let blocks: Vec<_> = index.blocks_holding(among).into_iter().map(|block| &index.blocks[block]).collect();
-    let Some((first, last)) = blocks.first().zip(blocks.last()) else { return Records::new() };
-    let base = first.first_record / 64;
-    let mut words = vec![[0; 8]; (last.records().end.div_ceil(64) - base) as usize];
-    blocks.iter().for_each(|block| mark(block, &mut words[(block.first_record / 64 - base) as usize..], &mut test));
-    Records::from_lsb0_bytes(64 * base, words.as_flattened()) & among
+    index.filter(among, &mut |block, flags| block.entries().zip(flags).for_each(|(entry, flag)| *flag = test(entry)))
 }

@@ -8,7 +8,7 @@ use crate::query;
 /// Interim statuses come at most this often, in milliseconds, and take at most a tenth of the time. Each has the page
 /// draw again, on a core that the scan could use, so they slow down once the screen is full.
 const INTERVAL: f64 = 100.0;
-const SLOW_INTERVAL: f64 = 500.0;
+const SLOW_INTERVAL: f64 = 700.0;
 const SCREENFUL: u32 = 100;
 
 impl<H: Host> Engine<H> {
@@ -50,6 +50,7 @@ impl<H: Host> Engine<H> {
 }
 
 impl State {
+    #[inline(never)]
     fn status(&self) -> Status {
         let included: Vec<&File> = self.index.files.iter().filter(|file| file.included).collect();
         let span = Index::time_span(included.iter().flat_map(|file| self.index.blocks_of(file)));

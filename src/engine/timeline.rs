@@ -2,6 +2,7 @@
 
 use super::State;
 use crate::api::{Bucket, Micros, Strays, Timeline, TrackCell};
+use crate::index::Kinds;
 use crate::parse::stamp::{DAY, round_steps};
 use crate::query::short_time;
 
@@ -21,23 +22,24 @@ impl State {
         (timeline.start, timeline.step) = (first - first.rem_euclid(step), step);
         timeline.buckets = vec![Bucket::default(); count(step) as usize];
         let (start, end) = (timeline.start, timeline.start + step * count(step));
-        let (mut bucket, mut bucket_span) = (0, start..start + step);
-        self.index.for_each(&self.view.matched, |entry| {
-            let (facts, time) = (self.index.kinds.facts(entry.kind()), entry.nearest_time());
-            if !facts.clock.has_time() {
-                return;
-            } else if !bucket_span.contains(&time) {
-                if time < start {
-                    return note_stray(&mut timeline.earlier, time, Ord::max, || format!("time<{}", short_time(start)));
-                } else if time >= end {
-                    return note_stray(&mut timeline.later, time, Ord::min, || format!("time>={}", short_time(end)));
-                }
-                bucket = (time - start) / step;
-                bucket_span = start + bucket * step..start + (bucket + 1) * step;
+        let kinds = &self.index.kinds;
+        self.index.for_each_block(&self.view.matched, &mut |picked| {
+            let bucket_of = |time: Micros| (start..end).contains(&time).then(|| ((time - start) / step) as usize);
+            let ends = picked.block.full_time_span().map(|(first, last)| (bucket_of(first), bucket_of(last)));
+            if let Some((Some(only), _)) = ends.filter(|(first, last)| first == last) {
+                return count_in(&mut timeline.buckets[only], picked.kinds, kinds);
             }
-            let bucket = &mut timeline.buckets[bucket as usize];
-            bucket.levels[facts.level as usize] += 1;
-            bucket.problems += u32::from(facts.is_problem);
+            for (&at, &kind) in picked.places.iter().zip(picked.kinds) {
+                let time = picked.block.times.get(at as usize);
+                match bucket_of(time) {
+                    _ if !kinds.facts(kind).clock.has_time() => {}
+                    Some(bucket) => count_in(&mut timeline.buckets[bucket], &[kind], kinds),
+                    None if time < start => {
+                        note_stray(&mut timeline.earlier, time, Ord::max, || format!("time<{}", short_time(start)))
+                    }
+                    None => note_stray(&mut timeline.later, time, Ord::min, || format!("time>={}", short_time(end))),
+                }
+            }
         });
         timeline
     }
@@ -64,6 +66,16 @@ impl State {
         };
         (0..cells).map(cell).collect()
     }
+}
+
+#[inline(always)]
+fn count_in(bucket: &mut Bucket, records: &[u32], kinds: &Kinds) {
+    let mut problems = 0;
+    for facts in records.iter().map(|&kind| kinds.facts(kind)) {
+        bucket.levels[facts.level as usize] += 1;
+        problems += u32::from(facts.is_problem);
+    }
+    bucket.problems += problems;
 }
 
 fn note_stray(

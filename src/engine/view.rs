@@ -181,7 +181,9 @@ impl State {
         let hits = if plans.query.is_empty() { Records::new() } else { &found & &matched };
 
         let (mut levels, mut problems) = ([0; Level::ALL.len()], 0);
-        for (kind, count) in (0..).zip(self.index.count_by_kind(before_chips)) {
+        let hiding = [Some(&plans.filters), (!spec.search_only).then_some(&plans.query)];
+        let hiding = Expr::And(hiding.into_iter().flatten().cloned().collect());
+        for (kind, count) in (0..).zip(self.count_matched(&hiding, &all, before_chips)) {
             let facts = self.index.kinds.facts(kind);
             levels[facts.level as usize] += if facts.is_problem || !spec.problems_only { count } else { 0 };
             problems += if facts.is_problem && (spec.levels.is_empty() || spec.levels.contains(&facts.level)) {
@@ -192,8 +194,10 @@ impl State {
         }
 
         let order = self.view.order();
-        let passing = order.positions(&matched);
-        let hits = order.positions(&hits);
+        // In a merged timeline this costs a look-up for each record, so the usual cases do without.
+        let is_whole = self.view.sorted.is_none() && matched.len() == all.len();
+        let passing = if is_whole { order.all.clone() } else { order.positions(&matched) };
+        let hits = if hits.len() == matched.len() { passing.clone() } else { order.positions(&hits) };
         let listed = if spec.collapse_repeats { self.without_repeats(&passing) } else { passing.clone() };
         let shown = listed | order.positions(&self.view.revealed);
         let view = &mut self.view;

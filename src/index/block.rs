@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::RecordId;
+use super::{RecordId, Records};
 use crate::api::{FileId, Micros, Place};
 use crate::scan::{Layout, Packed, Span};
 
@@ -44,11 +44,30 @@ impl Block {
         (0..self.kinds.count()).map(|at| Entry { block: self, at })
     }
 
+    /// The span of its times, if every record has one.
+    pub fn full_time_span(&self) -> Option<(Micros, Micros)> {
+        self.time_span.filter(|_| self.is_all_timed)
+    }
+
     /// A record's first line, counted from 0 in the block.
     #[inline(always)]
     pub fn line_of(&self, at: usize) -> u32 {
         (self.extra_lines.get(at) + at as i64) as u32
     }
+}
+
+/// Blocks that follow each other go in as one range, which is many times quicker.
+pub fn records_of<'a>(blocks: impl Iterator<Item = &'a Block>) -> Records {
+    let (mut records, mut run) = (Records::new(), 0..0);
+    for next in blocks.map(Block::records) {
+        if run.end == next.start {
+            run.end = next.end;
+        } else {
+            records.insert_range(std::mem::replace(&mut run, next));
+        }
+    }
+    records.insert_range(run);
+    records
 }
 
 impl Entry<'_> {

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::Date;
 
+use super::Kinds;
 use crate::api::{ClockOverride, Micros};
 use crate::parse::dates::{WrittenDate, find_dates};
 use crate::parse::stamp::{DAY, HOUR, MINUTE, SECOND, YEARS, date_of, midnight, zone_name};
-use crate::scan::{Clock, Dating};
+use crate::scan::{Clock, Dating, Packed};
 
 #[derive(Clone, Default)]
 pub struct Calendar {
@@ -92,12 +93,30 @@ impl Calendar {
         i32::from(clock.offset) * 60 + if clock.zoned { 0 } else { self.guess.zone }
     }
 
-    /// Replaces the next readings by instants, and returns the earliest and the latest.
+    /// The instants of a block's readings, with the earliest and the latest.
     #[inline(never)]
-    pub fn resolve(&mut self, walls: &mut [Micros], clocks: impl Iterator<Item = Clock>) -> Option<(Micros, Micros)> {
+    pub fn resolve(&mut self, walls: Packed, column: &[i64], kinds: &Kinds) -> (Packed, Option<(Micros, Micros)>) {
+        let clock_of = |kind: &i64| kinds.facts(*kind as u32).clock;
+        let ((low, high), first) = (walls.bounds(), column.first().map(clock_of).unwrap_or_default());
+        let is_one_day = first.dating == Dating::NoYear && low.div_euclid(DAY) == high.div_euclid(DAY);
+        // Nearly always, all readings move by the same amount, and three of them tell all.
+        if (is_one_day || first.dating == Dating::Full) && column.iter().all(|kind| clock_of(kind) == first) {
+            let mut times = [low, high, walls.get(walls.count() - 1)];
+            let span = self.resolve_each(&mut times, &|_| first);
+            return (walls.shifted(times[0] - low), span);
+        }
+        let mut times = Vec::new();
+        walls.unpack(&mut times);
+        let span = self.resolve_each(&mut times, &|at| clock_of(&column[at]));
+        (Packed::new(&times), span)
+    }
+
+    #[inline(never)]
+    fn resolve_each(&mut self, walls: &mut [Micros], clock_at: &dyn Fn(usize) -> Clock) -> Option<(Micros, Micros)> {
         let (mut earliest, mut latest) = (Micros::MAX, Micros::MIN);
         let (mut untimed_at_start, mut position) = (0, self.position);
-        for (wall, clock) in walls.iter_mut().zip(clocks) {
+        for (at, wall) in walls.iter_mut().enumerate() {
+            let clock = clock_at(at);
             let dated = match (clock.dating, position.day) {
                 (Dating::NoTime, _) => {
                     untimed_at_start += usize::from(position.time.is_none());

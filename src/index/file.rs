@@ -24,6 +24,8 @@ pub struct File {
     /// Known once its start has been read.
     pub profile: Option<Profile>,
     pub indexed_to: u64,
+    /// While more of it is being unpacked: how far jobs may go for now.
+    pub ready_to: Option<u64>,
     /// No more of it will be read.
     pub stopped: bool,
     pub lines: u32,
@@ -55,6 +57,7 @@ impl File {
             included: false,
             wanted: None,
             profile: None,
+            ready_to: None,
             stopped: false,
             lines: 0,
             records: 0,
@@ -86,8 +89,12 @@ impl File {
         only.fields.iter().find(|field| !name.own && field.0 == name.key).map(|field| field.1.as_str())
     }
 
+    pub fn readable_end(&self) -> u64 {
+        self.ready_to.unwrap_or(self.member.span.end)
+    }
+
     pub fn is_pending(&self) -> bool {
-        !self.stopped && self.indexed_to < self.member.span.end
+        !self.stopped && self.indexed_to < self.readable_end()
     }
 
     pub fn warn(&mut self, kind: WarningKind, message: String) {

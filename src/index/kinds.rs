@@ -10,7 +10,7 @@ use crate::classify::patterns::{self, Specimen};
 use crate::hash::{HashedMap, hash_bytes, mix};
 use crate::parse::format::Format;
 use crate::query::names::Indexed;
-use crate::scan::{Clock, Kind, Packed, Traits};
+use crate::scan::{Clock, Kind, KnownKinds, Traits};
 
 /// Later kinds keep their level, caller and rule, but share one pattern.
 const MAX_KINDS: usize = 250_000;
@@ -107,21 +107,21 @@ impl Kinds {
     /// Adds a block's records to the counts, or with a `step` of -1 takes them away. Returns how many are
     /// problems, and whether all have a time.
     #[inline(never)]
-    pub(super) fn count(&mut self, column: &Packed, step: i32, layouts: &mut Layouts) -> (u32, bool) {
-        let (mut problems, mut is_all_timed) = (0, true);
+    pub(super) fn count(&mut self, column: &[i64], step: i32, layouts: &mut Layouts) -> (u32, bool) {
         const SAMPLED: usize = 64;
-        (0..column.count()).for_each(|at| {
-            let kind = column.get(at) as usize;
-            let (count, facts) = (&mut self.counts[kind], self.facts[kind]);
+        let (mut problems, mut is_all_timed) = (0, true);
+        let (counts, facts) = (self.counts.as_mut_slice(), self.facts.as_slice());
+        for &kind in column {
+            let (count, facts) = (&mut counts[kind as usize], &facts[kind as usize]);
             problems += u32::from(facts.is_problem);
             is_all_timed &= facts.clock.has_time();
             *count = count.wrapping_add_signed(step);
-        });
+        }
         // The layouts only name the file's format, for which an even sample of each block is enough.
-        let stride = column.count().div_ceil(SAMPLED).max(1);
-        for at in (0..column.count()).step_by(stride) {
-            let traits = &self.kinds[column.get(at) as usize].traits;
-            let weight = stride.min(column.count() - at) as i64;
+        let stride = column.len().div_ceil(SAMPLED).max(1);
+        for at in (0..column.len()).step_by(stride) {
+            let traits = &self.kinds[column[at] as usize].traits;
+            let weight = stride.min(column.len() - at) as i64;
             *layouts.entry((traits.format, traits.envelopes.0, traits.quoted)).or_default() += i64::from(step) * weight;
         }
         (problems, is_all_timed)
@@ -149,6 +149,17 @@ impl Kinds {
             );
         }
         (!message.is_empty()).then(|| message.trim_end().to_owned())
+    }
+
+    /// For a job. Unless it is `next` in its file, its work is lost if one before it ends early, so it gives up sooner.
+    #[inline(never)]
+    pub fn known(&self, is_next: bool) -> KnownKinds {
+        KnownKinds {
+            keys: self.kinds.iter().flat_map(|kind| kind.key.to_le_bytes()).collect(),
+            merges_subjects: self.kinds.len() >= MAX_KINDS_WITH_SUBJECTS,
+            merges_shapes: self.kinds.len() >= MAX_KINDS,
+            room: Some(if is_next { MAX_KINDS } else { MAX_KINDS / 8 }),
+        }
     }
 
     pub fn get(&self, kind: u32) -> &Kind {

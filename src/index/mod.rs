@@ -8,14 +8,16 @@ mod file;
 mod kinds;
 mod order;
 mod origin;
+mod passes;
 
 use roaring::RoaringBitmap;
 
-pub use block::{Block, Entry};
+pub use block::{Block, Entry, records_of};
 pub use file::File;
 pub use kinds::{Finder, Kinds};
 pub use order::{Order, bitmap_of};
 pub use origin::{labels, pod_prefix, short_names};
+pub use passes::Picked;
 
 use crate::api::{BlobId, FileId, Micros, Place};
 use crate::parse::format::Section;
@@ -59,14 +61,7 @@ impl Index {
                 file.calendar.note_dates(&sighting.dates, file.lines + sighting.line + 1);
             }
         }
-        let (mut kinds, mut times) = (Vec::new(), Vec::new());
-        let mut resolve = |file: &mut File, raw: &crate::scan::RawBlock, known: &Kinds| {
-            raw.kinds.unpack(&mut kinds);
-            raw.walls.unpack(&mut times);
-            kinds.iter_mut().for_each(|kind| *kind = job_kinds.global[*kind as usize].into());
-            let span = file.calendar.resolve(&mut times, kinds.iter().map(|&kind| known.facts(kind as u32).clock));
-            (Packed::new(&kinds), Packed::new(&times), span)
-        };
+        let mut kinds = Vec::new();
         // The year is guessed from the days that the first stretch covers, so these are gone through beforehand.
         if file.profile.replace(stretch.profile).is_none()
             && stretch
@@ -74,12 +69,16 @@ impl Index {
                 .iter()
                 .any(|sighting| self.kinds.facts(job_kinds.global[sighting.kind as usize]).clock.is_partial())
         {
-            stretch.blocks.iter().for_each(|raw| drop(resolve(file, raw, &self.kinds)));
+            for raw in &stretch.blocks {
+                job_kinds.translate(&raw.kinds, &mut kinds);
+                file.calendar.resolve(raw.walls.clone(), &kinds, &self.kinds);
+            }
             file.calendar.restart();
         }
         for raw in stretch.blocks {
             file.calendar.checkpoint();
-            let (kinds, times, time_span) = resolve(file, &raw, &self.kinds);
+            job_kinds.translate(&raw.kinds, &mut kinds);
+            let (times, time_span) = file.calendar.resolve(raw.walls, &kinds, &self.kinds);
             let end = file.indexed_to + u64::from(raw.length);
             let (problems, is_all_timed) = self.kinds.count(&kinds, 1, &mut file.layouts);
             let block = Block {
@@ -91,7 +90,7 @@ impl Index {
                 first_line: file.lines + 1,
                 layout: raw.layout,
                 time_span,
-                kinds,
+                kinds: Packed::new(&kinds),
                 times,
                 extra_lines: raw.extra_lines,
             };
@@ -109,7 +108,9 @@ impl Index {
         let file = &mut self.files[id as usize];
         if let Some(block) = file.blocks.pop().map(|last| &self.blocks[last]) {
             self.all.remove_range(block.records());
-            self.kinds.count(&block.kinds, -1, &mut file.layouts);
+            let mut kinds = Vec::new();
+            block.kinds.unpack(&mut kinds);
+            self.kinds.count(&kinds, -1, &mut file.layouts);
             (file.indexed_to, file.lines) = (block.span.start, block.first_line - 1);
             file.records -= block.kinds.count() as u32;
         }
@@ -130,11 +131,7 @@ impl Index {
 
     /// The records of the files in the timeline.
     pub fn included(&self) -> Records {
-        let mut records = self.all.clone();
-        for block in self.files.iter().filter(|file| !file.included).flat_map(|file| self.blocks_of(file)) {
-            records.remove_range(block.records());
-        }
-        records
+        &self.all - records_of(self.files.iter().filter(|file| !file.included).flat_map(|file| self.blocks_of(file)))
     }
 
     /// The place in `blocks` of a record's block.
@@ -164,9 +161,14 @@ impl Index {
     /// The places of the blocks that hold any of `records`.
     pub fn blocks_holding(&self, records: &Records) -> Vec<usize> {
         let (mut blocks, mut rest) = (Vec::new(), records.iter());
+        let mut block = 0;
         while let Some(record) = rest.next() {
-            blocks.push(self.block_of(record));
-            rest.advance_to(self.blocks[blocks[blocks.len() - 1]].records().end.max(record + 1));
+            if !self.blocks.get(block).is_some_and(|next| next.records().contains(&record)) {
+                block = self.block_of(record);
+            }
+            blocks.push(block);
+            rest.advance_to(self.blocks[block].records().end.max(record + 1));
+            block += 1;
         }
         blocks
     }
@@ -179,35 +181,6 @@ impl Index {
             current.take_if(|block| !block.records().contains(&record));
             current.get_or_insert_with(|| &self.blocks[self.block_of(record)]).entry(record)
         }
-    }
-
-    pub fn for_each(&self, records: &Records, mut visit: impl FnMut(Entry)) {
-        /// Browsers optimise a function between calls, never in the middle of a loop, so the loop is its own.
-        #[inline(never)]
-        fn in_block(block: &Block, records: impl Iterator<Item = RecordId>, visit: &mut impl FnMut(Entry)) {
-            records.for_each(|record| visit(block.entry(record)));
-        }
-        // Not `next_many`, which in roaring 0.12 skips a run of 65,536.
-        for block in self.blocks_holding(records).into_iter().map(|block| &self.blocks[block]) {
-            if records.contains_range(block.records()) {
-                in_block(block, block.records(), &mut visit);
-            } else {
-                in_block(block, records.range(block.records()), &mut visit);
-            }
-        }
-    }
-
-    /// How many of `records` there are of each kind.
-    #[inline(never)]
-    pub fn count_by_kind(&self, records: &Records) -> Vec<u32> {
-        if records.len() > self.all.len() / 2 && records.is_subset(&self.all) {
-            let mut counts = self.kinds.counts().to_vec();
-            self.for_each(&(&self.all - records), |entry| counts[entry.kind() as usize] -= 1);
-            return counts;
-        }
-        let mut counts = vec![0; self.kinds.counts().len()];
-        self.for_each(records, |entry| counts[entry.kind() as usize] += 1);
-        counts
     }
 
     /// The earliest and the latest time.
@@ -227,6 +200,13 @@ impl JobKinds {
 
     pub fn new(kinds: Vec<Kind>) -> Self {
         Self { global: vec![Self::UNKNOWN; kinds.len()], kinds }
+    }
+
+    #[inline(never)]
+    fn translate(&self, local: &Packed, global: &mut Vec<i64>) {
+        let ids = self.global.as_slice();
+        global.resize(local.count(), 0);
+        local.zip(global.iter_mut(), |kind, place| *place = ids[kind as usize].into());
     }
 
     fn resolve(&mut self, local: u32, known: &mut Kinds) -> u32 {

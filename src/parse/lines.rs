@@ -44,16 +44,24 @@ impl<'a> Lines<'a> {
         self.is_extract.then(|| &self.bytes[line.extent.start as usize..])
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn next(&mut self, context: &mut Context<'a>) -> Result<Option<Line<'a>>, NeedsMore> {
-        let Some(mut line) = self.next_physical()? else { return Ok(None) };
+        let mut line = Line::default();
+        Ok(self.next_into(&mut line, context)?.then_some(line))
+    }
+
+    /// As `next`, in place: a copy of a line that was just written stalls the processor.
+    #[inline(always)]
+    pub fn next_into(&mut self, line: &mut Line<'a>, context: &mut Context<'a>) -> Result<bool, NeedsMore> {
+        let Some(physical) = self.next_physical()? else { return Ok(false) };
+        *line = physical;
         if context.grammar.profile.wrap.is_some() {
-            self.unwrap(&mut line, context)?;
+            self.unwrap(line, context)?;
         }
         if self.has_escapes {
             line.text = context.without_colour(line.text);
         }
-        Ok(Some(line))
+        Ok(true)
     }
 
     #[inline(always)]

@@ -34,5 +34,5 @@ pub use continuation::{is_frame, is_frame_location};
 pub use cursor::find;
 pub use physical::{Physical, own_text, partial_contents, spelled_bytes};
 pub use profile::{Grammar, PROFILE_BYTES, Profile};
-pub use reader::{Ending, MAX_OPEN_RECORDS, MAX_RECORD_LINES, read};
+pub use reader::{Ending, MAX_OPEN_RECORDS, MAX_RECORD_LINES, read, read_first};
 pub use record::{Cut, Parsed, Record};

@@ -29,6 +29,8 @@ pub struct Record<'a> {
     pub envelopes: EnvelopeSet,
     /// Whether it stands behind `>`.
     pub quoted: bool,
+    /// Its first line starts a record whatever comes before.
+    pub(super) is_plainly_new: bool,
     /// Its first line with the headers, joined and without colour codes.
     pub(super) text: &'a [u8],
     /// That line inside the envelopes, where it had to be joined from partial lines.

@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 
 use super::kinds::KindTable;
-use super::{Indexed, IndexedStretch, Layout, Packed, RawBlock, Stretch, Tools};
+use super::{Indexed, IndexedStretch, KnownKinds, Layout, Packed, RawBlock, Stretch, Tools};
 use crate::hash::hash_bytes;
 use crate::parse::format::Section;
 use crate::parse::{self, Cut, Ending, Grammar, MAX_OPEN_RECORDS, PROFILE_BYTES, Parsed};
@@ -33,12 +33,12 @@ struct Progress {
 }
 
 impl Indexer {
-    pub fn new(stretches: Vec<Stretch>, block_bytes: usize) -> Self {
+    pub fn new(stretches: Vec<Stretch>, block_bytes: usize, known: KnownKinds) -> Self {
         Self {
             waiting: stretches.into_iter(),
             block_bytes,
             current: None,
-            kinds: KindTable::default(),
+            kinds: KindTable::new(known),
             done: Vec::new(),
         }
     }
@@ -115,7 +115,7 @@ impl Indexer {
         }
         progress.position += cut.offset as u64;
         progress.window = self.block_bytes;
-        progress.is_over = progress.position >= progress.stretch.stop;
+        progress.is_over = progress.position >= progress.stretch.stop || self.kinds.is_crowded();
         Some(cut.offset)
     }
 }

@@ -64,8 +64,21 @@ impl Job {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Work {
-    Index { stretches: Vec<Stretch>, block_bytes: usize },
+    Index { stretches: Vec<Stretch>, block_bytes: usize, known: KnownKinds },
     Visit { blocks: Vec<BlockRef>, profiles: Vec<Profile>, task: Task },
+}
+
+/// What the index has already, so that a job describes only what is new.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct KnownKinds {
+    /// The bytes of their keys.
+    #[serde(with = "serde_bytes")]
+    pub keys: Vec<u8>,
+    /// Past its limits, the index no longer tells new kinds apart by these.
+    pub merges_subjects: bool,
+    pub merges_shapes: bool,
+    /// With more new kinds than this, the job ends early.
+    pub room: Option<usize>,
 }
 
 /// Part of a file to index: from the first cut at or after `from`, to the first at or after `stop`.
@@ -180,7 +193,8 @@ impl RawBlock {
     }
 }
 
-/// All that the index keeps of a record besides its time and line. Records share a few thousand of these.
+/// All that the index keeps of a record besides its time and line. Records share a few thousand of these. One of the
+/// [`KnownKinds`] comes with only its key and `longest`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Kind {
     /// A hash of `traits`, `caller`, `subject` and the whole shape.

@@ -1,6 +1,6 @@
 //! Gives each record its kind. For nearly all, that is one hash and one look-up.
 
-use super::{Clock, Dating, Kind, Packed, Sighting, Traits};
+use super::{Clock, Dating, Kind, KnownKinds, Packed, Sighting, Traits};
 use crate::classify::{Gate, RuleBook, shape};
 use crate::hash::{HashedMap, hash_bytes, mix};
 use crate::parse::dates::find_dates;
@@ -15,6 +15,9 @@ const MAX_DATED_BYTES: usize = 16 << 10;
 /// The kinds of one job.
 #[derive(Default)]
 pub struct KindTable {
+    of_index: KnownKinds,
+    keys_of_index: HashedMap<()>,
+    new_kinds: usize,
     kinds: Vec<Kind>,
     known: HashedMap<Known>,
     stretch: u32,
@@ -49,6 +52,15 @@ struct Known {
 }
 
 impl KindTable {
+    pub fn new(of_index: KnownKinds) -> Self {
+        let keys_of_index = of_index.keys.as_chunks().0.iter().map(|key| (u64::from_le_bytes(*key), ())).collect();
+        Self { of_index, keys_of_index, ..Self::default() }
+    }
+
+    pub fn is_crowded(&self) -> bool {
+        self.of_index.room.is_some_and(|room| self.new_kinds > room)
+    }
+
     pub fn start_stretch(&mut self) {
         self.stretch += 1;
     }
@@ -109,11 +121,18 @@ impl KindTable {
         };
         let (subject, seconds) = verdict.map_or((&b""[..], 0.0), |verdict| (verdict.subject, verdict.seconds));
         let key = mix(if subject.is_empty() { hashes.site } else { hash_bytes(hashes.site, subject) }, traits.key());
-        let kind = match self.known.get(&key).copied() {
+        let merges = if subject.is_empty() { self.of_index.merges_shapes } else { self.of_index.merges_subjects };
+        // The first record of a group stands for it, and the index will merge that as it would all the others.
+        let group = match merges && !self.keys_of_index.contains_key(&key) {
+            true if subject.is_empty() => hash_bytes(!traits.key(), record.header.caller),
+            true => mix(!hashes.site, traits.key()),
+            false => key,
+        };
+        let kind = match self.known.get(&group).copied() {
             Some(known) if known.stretch == self.stretch => known.kind,
             known => {
                 let kind = known.map_or_else(|| self.add(key, traits, subject, record), |known| known.kind);
-                self.known.insert(key, Known { kind, gate, stretch: self.stretch });
+                self.known.insert(group, Known { kind, gate, stretch: self.stretch });
                 let text = parsed.text(record);
                 let dates = find_dates(&text[..text.len().min(MAX_DATED_BYTES)], record.header.stamp);
                 block.sightings.push(Sighting { kind, line: block.first_line + record.first_line(), dates });
@@ -127,6 +146,11 @@ impl KindTable {
 
     #[cold]
     fn add(&mut self, key: u64, traits: Traits, subject: &[u8], record: &Record) -> u32 {
+        if self.keys_of_index.contains_key(&key) {
+            self.kinds.push(Kind { key, ..Kind::default() });
+            return self.kinds.len() as u32 - 1;
+        }
+        self.new_kinds += 1;
         let message = record.header.message;
         // Checking valid text is several times faster than the lossy conversion.
         let text = |bytes: &[u8]| {

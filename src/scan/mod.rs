@@ -52,23 +52,11 @@ enum Running {
     Visit { blocks: std::vec::IntoIter<BlockRef>, profiles: Vec<Profile>, visitor: Visitor },
 }
 
+/// The buffer starts over before it outgrows the processor's cache.
+const CACHED_BYTES: usize = 512 << 10;
 const CHECKED: &str = "the engine checks settings and terms before it sends them";
 
 impl Scanner {
-    /// Indexes a made-up log. Browsers optimise wasm only once it has run for a while, and that is better spent while
-    /// the user still looks for a file.
-    pub fn warm_up(&mut self) {
-        const LINES: &[u8] =
-            b"I0309 14:05:07.123456       1 shelf.go:88] \"Moved\" bin=\"depot/7\" to=\"10.0.0.7:80\" took=\"2ms\"\n\
-            2024-03-09T14:05:07.123456789Z stderr F W0309 14:05:07.123456       1 shelf.go:91] bin 7 is nearly full\n";
-        let text = LINES.repeat(8000);
-        let span = Span { blob: 0, start: 0, end: text.len() as u64 };
-        let stretches = vec![Stretch { span, from: 0, stop: span.end, profile: None, skip_if_binary: false }];
-        self.start(Job { settings: Rc::default(), work: Work::Index { stretches, block_bytes: 128 << 10 } });
-        self.feed(text.len(), |room| room.copy_from_slice(&text));
-        self.finish();
-    }
-
     /// Abandons any unfinished job.
     pub fn start(&mut self, job: Job) {
         (self.start, self.end) = (0, 0);
@@ -81,7 +69,9 @@ impl Scanner {
         });
         tools.rules.forget_shapes_if_many();
         self.running = Some(match work {
-            Work::Index { stretches, block_bytes } => Running::Index(Box::new(Indexer::new(stretches, block_bytes))),
+            Work::Index { stretches, block_bytes, known } => {
+                Running::Index(Box::new(Indexer::new(stretches, block_bytes, known)))
+            }
             Work::Visit { blocks, profiles, task } => {
                 let visitor = Visitor::new(task).expect(CHECKED);
                 Running::Visit { blocks: blocks.into_iter(), profiles, visitor }
@@ -91,7 +81,7 @@ impl Scanner {
 
     /// Takes the next `length` bytes, which `fill` writes into the slice. Returns whether it wants more.
     pub fn feed(&mut self, length: usize, fill: impl FnOnce(&mut [u8])) -> bool {
-        if self.start > 0 {
+        if self.start > 0 && self.end + length > self.buffer.len().min(CACHED_BYTES) {
             self.buffer.copy_within(self.start..self.end, 0);
             (self.start, self.end) = (0, self.end - self.start);
         }

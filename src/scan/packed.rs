@@ -17,8 +17,11 @@ impl Packed {
         let first = values.first().copied().unwrap_or_default();
         let (min, max) = values.iter().fold((first, first), |(min, max), &value| (min.min(value), max.max(value)));
         fn pack<const WIDTH: usize>(values: &[i64], min: i64) -> (u8, Box<[u8]>) {
-            let narrow = |value: &i64| *(value - min).to_le_bytes().first_chunk::<WIDTH>().unwrap_or(&[0; WIDTH]);
-            (WIDTH as u8, values.iter().map(narrow).collect::<Vec<_>>().into_flattened().into())
+            let mut bytes = vec![0; WIDTH * values.len()];
+            for (place, value) in bytes.as_chunks_mut::<WIDTH>().0.iter_mut().zip(values) {
+                place.copy_from_slice(&(value - min).to_le_bytes()[..WIDTH]);
+            }
+            (WIDTH as u8, bytes.into())
         }
         let (width, bytes) = match max - min {
             0 => (0, Box::default()),
@@ -51,18 +54,33 @@ impl Packed {
             }
     }
 
-    pub fn unpack(&self, values: &mut Vec<i64>) {
-        fn extend<const WIDTH: usize>(packed: &Packed, values: &mut Vec<i64>) {
-            values.extend(packed.bytes.as_chunks::<WIDTH>().0.iter().map(|bytes| packed.min + widen(bytes)));
+    /// The same numbers, each with `step` added.
+    pub fn shifted(self, step: i64) -> Self {
+        Self { min: self.min + step, max: self.max + step, ..self }
+    }
+
+    /// Hands `take` each number with its item of `others`. The width is settled once, outside the loop.
+    #[inline(always)]
+    pub fn zip<T>(&self, others: impl Iterator<Item = T>, mut take: impl FnMut(i64, T)) {
+        #[inline(always)]
+        fn of_width<const WIDTH: usize>(packed: &Packed) -> impl Iterator<Item = i64> {
+            let min = packed.min;
+            packed.bytes.as_chunks::<WIDTH>().0.iter().map(move |bytes| min + widen(bytes))
         }
-        values.clear();
+        let take = |(value, other)| take(value, other);
         match self.width {
-            0 => values.resize(self.count(), self.min),
-            1 => extend::<1>(self, values),
-            2 => extend::<2>(self, values),
-            4 => extend::<4>(self, values),
-            _ => extend::<8>(self, values),
+            0 => std::iter::repeat_n(self.min, self.count()).zip(others).for_each(take),
+            1 => of_width::<1>(self).zip(others).for_each(take),
+            2 => of_width::<2>(self).zip(others).for_each(take),
+            4 => of_width::<4>(self).zip(others).for_each(take),
+            _ => of_width::<8>(self).zip(others).for_each(take),
         }
+    }
+
+    #[inline(never)]
+    pub fn unpack(&self, values: &mut Vec<i64>) {
+        values.resize(self.count(), 0);
+        self.zip(values.iter_mut(), |value, place| *place = value);
     }
 }
 

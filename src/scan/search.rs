@@ -5,7 +5,7 @@
 
 use super::Hits;
 use super::visitor::BlockText;
-use crate::parse::{Fidelity, GIVEN_NAMES, Parsed};
+use crate::parse::{self, Fidelity, GIVEN_NAMES, Parsed};
 use crate::query::{Candidate, Matcher, Term, Test, TextFinder};
 
 pub struct Search {
@@ -28,6 +28,13 @@ struct Sieve {
     is_exact: bool,
 }
 
+/// A line that a sieve found.
+struct Suspect {
+    line: u32,
+    /// An offset in it.
+    inside: usize,
+}
+
 impl Search {
     pub fn new(terms: &[Term]) -> Result<Self, String> {
         let plan = |term| Matcher::new(term).map(|matcher| Plan { sieve: Sieve::of(term, &matcher), matcher });
@@ -42,17 +49,49 @@ impl Search {
         let hits = self.terms.iter().map(|Plan { matcher, sieve }| {
             let is_of_file = matches!(matcher, Matcher::Field { name, .. } if given().any(|field| field.0 == name.key));
             let sieve = sieve.as_ref().filter(|sieve| !is_of_file && sieve.works_on(text));
-            match sieve.map(|sieve| (sieve.lines(text.bytes, &mut self.buffer), sieve.is_exact)) {
-                Some((lines, is_exact)) if lines.is_empty() || (is_exact && !layout.interleaved) => Hits::Lines(lines),
-                found => {
-                    let lines = found.filter(|_| !layout.interleaved).map(|(lines, _)| lines);
-                    Hits::Records(test_records(parsed.get_or_insert_with(|| text.parse()), text, matcher, lines))
+            let suspects = sieve.map(|sieve| sieve.lines(text.bytes, &mut self.buffer));
+            let suspects = suspects.filter(|suspects| suspects.is_empty() || !layout.interleaved);
+            let lines = match &suspects {
+                Some(suspects) if sieve.is_some_and(|sieve| sieve.is_exact) => Some(numbers(suspects)),
+                Some(suspects) if parsed.is_none() => test_alone(text, matcher, suspects),
+                _ => None,
+            };
+            match lines {
+                Some(lines) => Hits::Lines(lines),
+                None => {
+                    let parsed = parsed.get_or_insert_with(|| text.parse());
+                    Hits::Records(test_records(parsed, text, matcher, suspects.as_deref().map(numbers)))
                 }
             }
         });
         let hits = hits.collect();
         self.hits.push(hits);
     }
+}
+
+fn numbers(suspects: &[Suspect]) -> Vec<u32> {
+    suspects.iter().map(|suspect| suspect.line).collect()
+}
+
+/// Parses only the records that start at `suspects`. `None` if one of them may start none, or if they are so many that
+/// parsing the whole block is quicker.
+#[inline(never)]
+fn test_alone(text: &BlockText, matcher: &Matcher, suspects: &[Suspect]) -> Option<Vec<u32>> {
+    const BYTES_OF_EQUAL_COST: usize = 800;
+    (suspects.len() <= text.bytes.len() / BYTES_OF_EQUAL_COST + 1).then_some(())?;
+    let (mut hits, mut passed) = (Vec::new(), 0);
+    for &Suspect { line, inside } in suspects {
+        if line < passed {
+            continue;
+        }
+        let start = memchr::memrchr(b'\n', &text.bytes[..inside]).map_or(0, |end| end + 1);
+        let parsed = parse::read_first(&text.bytes[start..], text.block.layout.ending, text.grammar, text.arena)?;
+        passed = parsed.records.get(1).map_or(u32::MAX, |next| line + next.first_line());
+        if matcher.matches(Candidate::new(&parsed, &[]).at(&parsed.records[0])) {
+            hits.push(line);
+        }
+    }
+    Some(hits)
 }
 
 /// Tests the records that hold one of `lines`, or all.
@@ -119,16 +158,16 @@ impl Sieve {
     }
 
     #[inline(never)]
-    fn lines(&self, bytes: &[u8], buffer: &mut Vec<u8>) -> Vec<u32> {
+    fn lines(&self, bytes: &[u8], buffer: &mut Vec<u8>) -> Vec<Suspect> {
         let end_of_next = self.finder.ends(bytes, buffer);
         let (mut lines, mut line, mut from) = (Vec::new(), 0, 0);
         while let Some(end) = end_of_next(from) {
             line += memchr::memchr_iter(b'\n', &bytes[from..end]).count() as u32;
             // A match that ends with a line end may lie in the record before.
             if end > from && bytes[end - 1] == b'\n' {
-                lines.push(line - 1);
+                lines.push(Suspect { line: line - 1, inside: end - 1 });
             }
-            lines.push(line);
+            lines.push(Suspect { line, inside: end });
             let Some(rest_of_line) = memchr::memchr(b'\n', &bytes[end..]) else { break };
             (line, from) = (line + 1, end + rest_of_line + 1);
         }

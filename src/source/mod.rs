@@ -12,7 +12,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::api::{Input, Micros, Warning};
+use crate::api::{BlobId, Input, Micros, Warning};
+use crate::scan::{Member, Span};
 
 /// How much of a file's start [`is_packed`] needs.
 pub const HEAD_BYTES: usize = 512;
@@ -34,6 +35,9 @@ pub trait Sink {
 
     /// How many bytes it really holds. It may find out late that it had no room.
     fn kept(&mut self) -> u64;
+
+    /// Now and then hears the files so far, as far as they were kept. The last may grow.
+    fn preview(&mut self, _: Vec<TextFile>) {}
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -42,13 +46,24 @@ pub struct Contents {
     pub warnings: Vec<Warning>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TextFile {
     /// The input's name, then the path inside each archive.
     pub name: String,
     /// Its place in the sink.
     pub range: Range<u64>,
     pub modified: Micros,
+}
+
+impl TextFile {
+    /// `blob` holds the sink's bytes.
+    pub fn into_member(self, blob: BlobId) -> Member {
+        Member {
+            name: self.name,
+            span: Span { blob, start: self.range.start, end: self.range.end },
+            modified: self.modified,
+        }
+    }
 }
 
 /// What one input may unpack to.

@@ -9,6 +9,7 @@ use crate::api::{Input, Micros, Warning, WarningKind};
 
 /// A blob made of parts of this size reads at full speed.
 const PART_BYTES: usize = 8 << 20;
+const PARTS_PER_PREVIEW: u64 = 8;
 const MOST_WARNINGS: usize = 100;
 const LONGEST_NAME: usize = 4096;
 
@@ -124,21 +125,13 @@ impl Walk<'_> {
     }
 
     fn store(&mut self, label: &Label, text: &mut Stream) -> io::Result<()> {
-        let start = self.written;
-        let outcome = self.copy(text);
-        self.contents.files.push(TextFile {
-            name: label.name.clone(),
-            range: start..self.written,
-            modified: label.modified,
-        });
-        outcome
-    }
-
-    fn copy(&mut self, text: &mut Stream) -> io::Result<()> {
+        let range = self.written..self.written;
+        self.contents.files.push(TextFile { name: label.name.clone(), range, modified: label.modified });
         while let bytes @ [_, ..] = text.fill_buf()? {
             let length = bytes.len().min(PART_BYTES - self.part.len());
             self.part.extend_from_slice(&bytes[..length]);
             self.written += length as u64;
+            self.contents.files.last_mut().into_iter().for_each(|file| file.range.end = self.written);
             text.consume(length);
             if self.part.len() == PART_BYTES {
                 self.flush();
@@ -150,6 +143,10 @@ impl Walk<'_> {
     fn flush(&mut self) {
         if !self.sink.append(&self.part) {
             self.allowance.set(0);
+        } else if (self.written / PART_BYTES as u64) % PARTS_PER_PREVIEW == 1 {
+            let mut files = self.contents.files.clone();
+            cut_to(&mut files, self.sink.kept());
+            self.sink.preview(files);
         }
         self.part.clear();
     }
@@ -160,11 +157,7 @@ impl Walk<'_> {
             self.sink.append(&self.part);
         }
         let kept = self.sink.kept();
-        self.contents.files.retain_mut(|file| {
-            let is_whole = file.range.end <= kept;
-            file.range.end = file.range.end.min(kept);
-            is_whole || file.range.start < kept
-        });
+        cut_to(&mut self.contents.files, kept);
         kept == self.written
     }
 
@@ -209,6 +202,14 @@ impl TextFile {
     fn len(&self) -> u64 {
         self.range.end - self.range.start
     }
+}
+
+fn cut_to(files: &mut Vec<TextFile>, kept: u64) {
+    files.retain_mut(|file| {
+        let is_whole = file.range.end <= kept;
+        file.range.end = file.range.end.min(kept);
+        is_whole || file.range.start < kept
+    });
 }
 
 fn warning(file: &str, kind: WarningKind, text: &str) -> Warning {

@@ -7,12 +7,13 @@ import { eventually, klog, openFromDisk, pickFiles, test } from "./harness.mjs";
 const openText = (page, data) => page.evaluate((data) => logpane.open({ name: "a.log", data }), data);
 
 async function workersNamed(page, role) {
+  const count = 1 + (await page.evaluate(() => Math.min(8, 2 * navigator.hardwareConcurrency)));
   let named;
   await eventually(async () => {
     const workers = page.workers();
     const names = await Promise.all(workers.map((worker) => worker.evaluate(() => self.name)));
     named = workers.filter((_, index) => names[index] === `logpane ${role}`);
-    assert.ok(workers.length >= 3 && named.length > 0);
+    assert.ok(workers.length === count && named.length > 0);
   });
   return named;
 }

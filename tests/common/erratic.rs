@@ -100,7 +100,11 @@ impl Host for ErraticHost {
         self.memory.run(job).await
     }
 
-    async fn unpack(&self, inputs: Vec<Input>, progress: &dyn Fn(f32)) -> Result<Unpacked, Failure> {
+    async fn unpack(
+        &self,
+        inputs: Vec<Input>,
+        progress: &dyn Fn(logpane::engine::Unpacking),
+    ) -> Result<Unpacked, Failure> {
         self.take_a_while(&[]).await?;
         self.unpacked.borrow_mut().extend(inputs.iter().map(|input| input.blob));
         self.memory.unpack(inputs, progress).await

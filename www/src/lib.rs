@@ -5,3 +5,5 @@ pub mod inspectors;
 pub mod link;
 pub mod viewer_html;
 pub mod worker;
+
+const DEMO_LOG: &str = include_str!("app/opening/demo.log");

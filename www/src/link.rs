@@ -7,11 +7,12 @@ use futures::future::join;
 use logpane::api::{Failure, Request, Settings, Status};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::spawn_local;
 use web_sys::Blob;
 use yew::Callback;
 
 use crate::worker::peer::{News, Peer, Role};
-use crate::worker::wire::{EngineCall, Js, SentSource, from_js};
+use crate::worker::wire::{EngineCall, Js, PageWork, SentSource, from_js};
 
 /// Something to open.
 #[derive(Clone)]
@@ -77,6 +78,12 @@ impl Link {
             cut_short,
         };
         self.send(EngineCall::Open { sources: sources.into_iter().map(to_send).collect(), replace }).await
+    }
+
+    /// Has the workers leave the page some processor time, for a moment at most.
+    pub fn give_way(&self, work: PageWork) {
+        let link = self.clone();
+        spawn_local(async move { _ = link.send(EngineCall::GiveWay(work)).await });
     }
 
     /// Closes the log, and goes back to the built-in rules and formats.

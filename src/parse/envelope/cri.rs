@@ -13,7 +13,8 @@ pub const CRI: Envelope = Envelope {
     ..BASE
 };
 
-fn open<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Opened<'a>> {
+#[inline(always)]
+pub fn open<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Opened<'a>> {
     let mut cursor = Cursor(line);
     let stamp = stamp::rfc3339(&mut cursor)?;
     cursor.expect(b" ")?;

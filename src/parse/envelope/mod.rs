@@ -37,6 +37,8 @@ pub const ENVELOPES: &[Envelope] = &[
     supervisor::SUPERVISOR,
 ];
 
+const CRI_ROW: usize = 0;
+
 const BASE: Envelope = Envelope { name: "", first_bytes: &[], open: |_, _| None, proves_itself: None, samples: &[] };
 
 pub struct Envelope {
@@ -112,7 +114,14 @@ pub(super) fn open<'a>(
         return false;
     }
     let before = context.checkpoint();
-    for row in rows_of(rows) {
+    // Called directly, the envelope of the largest logs is inlined, and its result is never copied.
+    if rows & 1 << CRI_ROW != 0
+        && let Some(opened) = &cri::open(line, context)
+    {
+        take(CRI_ROW, opened);
+        return true;
+    }
+    for row in rows_of(rows & !(1 << CRI_ROW)) {
         if let Some(opened) = &(ENVELOPES[row].open)(line, context) {
             take(row, opened);
             return true;

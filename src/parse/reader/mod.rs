@@ -33,19 +33,30 @@ pub enum Ending {
 }
 
 /// `bytes` starts at the start of a file or at a [`Cut`].
-#[inline(never)]
 pub fn read<'a>(bytes: &'a [u8], ending: Ending, grammar: &'a Grammar, arena: &'a Bump) -> Parsed<'a> {
+    read_up_to(if ending == Ending::More { MAX_OPEN_RECORDS } else { usize::MAX }, bytes, ending, grammar, arena)
+}
+
+/// The record at the start of `bytes`, as the first of the result, if its header shows that nothing before matters.
+/// `bytes` is the rest of a block with no wraps, partial lines or interleaved records, from any of its lines on.
+pub fn read_first<'a>(bytes: &'a [u8], ending: Ending, grammar: &'a Grammar, arena: &'a Bump) -> Option<Parsed<'a>> {
+    Some(read_up_to(2, bytes, ending, grammar, arena))
+        .filter(|parsed| parsed.records.first().is_some_and(|record| record.is_plainly_new))
+}
+
+#[inline(never)]
+fn read_up_to<'a>(most: usize, bytes: &'a [u8], ending: Ending, grammar: &'a Grammar, arena: &'a Bump) -> Parsed<'a> {
     let mut reader = Reader {
         lines: Lines::new(bytes, ending, grammar.profile.is_extract),
         context: Context::new(grammar, arena),
-        records: Vec::with_capacity((bytes.len() / 96).min(4096)),
+        records: Vec::with_capacity((bytes.len() / 96).min(4096).min(most)),
         pieces: Vec::new(),
         current: None,
         other_lanes: HashedMap::default(),
         joined_ahead: Vec::new(),
     };
     let (mut end, mut peeled) = (Cut::default(), Peeled::default());
-    while ending != Ending::More || reader.records.len() < MAX_OPEN_RECORDS {
+    while reader.records.len() < most {
         let Ok(true) = reader.read_line(&mut peeled) else { break };
         end = Cut { offset: reader.lines.position, records: reader.records.len(), lines: reader.lines.count };
     }
@@ -111,11 +122,12 @@ impl<'a> Reader<'a> {
     /// `peeled` is only room to work in.
     #[inline(always)]
     fn read_line(&mut self, peeled: &mut Peeled<'a>) -> Result<bool, NeedsMore> {
-        let Some(line) = self.lines.next(&mut self.context)? else { return Ok(false) };
-        if self.joined_ahead.pop_if(|start| *start == line.extent.start).is_some() {
+        if !self.lines.next_into(&mut peeled.line, &mut self.context)? {
+            return Ok(false);
+        }
+        if self.joined_ahead.pop_if(|start| *start == peeled.line.extent.start).is_some() {
             return Ok(true);
         }
-        peeled.line = line;
         loop {
             peeled.layers = Layers::default();
             peeled.joined = None;
@@ -132,9 +144,9 @@ impl<'a> Reader<'a> {
         }
         let is_plainly_new = peeled.layers.margin == 0
             && matches!(peeled.header, Some(Header { claim: Claim::Sure | Claim::Likely, .. }));
-        let is_tagged_new = self.lines.tagged(&line).is_some_and(|tagged| tagged[0] == extract::START);
+        let is_tagged_new = self.lines.tagged(&peeled.line).is_some_and(|tagged| tagged[0] == extract::START);
         if is_plainly_new || is_tagged_new || !self.try_to_continue(peeled)? {
-            self.start_record(peeled);
+            self.start_record(peeled, is_plainly_new);
         }
         Ok(true)
     }
@@ -148,7 +160,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    fn start_record(&mut self, peeled: &mut Peeled<'a>) {
+    fn start_record(&mut self, peeled: &mut Peeled<'a>, is_plainly_new: bool) {
         let (line, layers, format) = (&peeled.line, &peeled.layers, peeled.format);
         let header = peeled.header.get_or_insert_with(|| layers.plain_header(&self.context));
         let tagged = self.lines.tagged(line);
@@ -179,6 +191,7 @@ impl<'a> Reader<'a> {
             format,
             envelopes: layers.envelopes,
             quoted: (format != 0 || layers.is_enveloped()) && (is_quoted(line.text) || is_quoted(margin)),
+            is_plainly_new,
             text: line.text,
             joined: peeled.joined,
             extent: line.extent,

@@ -81,16 +81,23 @@ pub fn numeric_date(cursor: &mut Cursor) -> Option<Stamp> {
 }
 
 /// A numeric date, `T` or a space, a clock, and perhaps a zone.
-#[inline]
+#[inline(never)]
 pub fn date_time(cursor: &mut Cursor) -> Option<Stamp> {
+    date_time_inlined(cursor)
+}
+
+#[inline(always)]
+fn date_time_inlined(cursor: &mut Cursor) -> Option<Stamp> {
     let date = numeric_date(cursor)?;
     (cursor.skip(b"T") || cursor.skip(b" ")).then_some(())?;
     Some(date.with_clock(clock(cursor)?).in_zone(zone(cursor)))
 }
 
-#[inline]
+/// Inlined, since envelopes read one on every line.
+#[inline(always)]
 pub fn rfc3339(cursor: &mut Cursor) -> Option<Stamp> {
-    (cursor.0.get(10) == Some(&b'T')).then(|| date_time(cursor))?.filter(|stamp| stamp.is_zoned())
+    (cursor.0.get(10) == Some(&b'T')).then_some(())?;
+    date_time_inlined(cursor).filter(|stamp| stamp.is_zoned())
 }
 
 /// `Mar`, as 3.

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use futures::future::{LocalBoxFuture, abortable, select};
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::future::TimeoutFuture;
+use js_sys::Date;
 use logpane::api::{Failure, FailureKind, Request};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -21,8 +22,10 @@ use crate::worker::wire::from_js;
 
 /// The least time between two askings of one question while the log is being read.
 const THROTTLE_MS: u32 = 300;
-const PACE_MS: u32 = 1000;
-/// Lets the rows of a new view be drawn before an overview of it is asked for.
+const PACE_MS: u32 = 1500;
+/// A slow question is then asked less often still.
+const REST_PER_WORK: u32 = 8;
+/// An overview of a new view waits at most so long for its rows to be drawn.
 const LAG_MS: u32 = 80;
 const TYPING_PAUSE_MS: u32 = 250;
 
@@ -99,13 +102,15 @@ fn use_any_answer(
     use_task(question.clone(), async move {
         let Some(request) = asked.0.clone() else { return };
         if refresh == Refresh::Paced {
-            TimeoutFuture::new(LAG_MS).await;
+            let are_rows_drawn = |state: &State| state.drawn.is_some_and(|drawn| drawn.1 == generation);
+            select(TimeoutFuture::new(LAG_MS), pin!(app.until(are_rows_drawn))).await;
+            TimeoutFuture::new(0).await;
             select(TimeoutFuture::new(THROTTLE_MS), pin!(app.until(|state| !state.is_busy()))).await;
         }
         let interval = if refresh == Refresh::Paced { PACE_MS } else { THROTTLE_MS };
         loop {
             app.until(|state| refresh != Refresh::Settled || !state.is_busy()).await;
-            let revision = app.state().status.revision;
+            let (revision, asked_at) = (app.state().status.revision, Date::now());
             match app.link.call_js(request.clone()).await.and_then(decode) {
                 Err(failure) if failure.kind == FailureKind::Superseded => {
                     // Nothing else will happen after the user has cancelled, so the waiting must end.
@@ -117,6 +122,7 @@ fn use_any_answer(
                 }
                 answer => publish.set(Some((asked.clone(), answer))),
             }
+            let interval = interval.max(REST_PER_WORK * (Date::now() - asked_at) as u32);
             select(TimeoutFuture::new(interval), pin!(app.until(|state| !state.is_busy()))).await;
             app.until(|state| state.status.revision != revision).await;
         }

@@ -36,12 +36,29 @@ pub mod text;
 pub mod view;
 pub mod widgets;
 
+use gloo::events::EventListener;
+
 pub use store::App;
+
+use crate::worker::wire::PageWork;
 
 /// Starts the engine, draws the page into the document's body, and installs `window.logpane`.
 pub fn start() {
     let app = App::start();
     script::install(&app);
     frame::install(&app);
+    give_way_to_input(&app);
     yew::Renderer::<page::Root>::with_props(page::RootProps { app }).render();
+}
+
+fn give_way_to_input(app: &App) {
+    for name in ["wheel", "keydown", "pointerdown"] {
+        let app = app.clone();
+        let on_input = move |_: &web_sys::Event| {
+            if app.state().is_busy() {
+                app.link.give_way(PageWork::Input);
+            }
+        };
+        EventListener::new(&gloo::utils::document(), name, on_input).forget();
+    }
 }

@@ -18,8 +18,9 @@ use super::view::SentQueries;
 use crate::link::{Event, Link};
 
 const TOAST_MS: u32 = 3500;
-/// A search that ends this soon is shown only when done, so that typing does not blank the list at every key.
+/// A search that ends this soon is shown only when done or when it fills the screen, so that typing does not blank the list at every key.
 const QUICK_SEARCH_MS: u32 = 120;
+const SCREENFUL: u32 = 40;
 const WORTH_A_RESTART_BYTES: u64 = 32 << 20;
 
 /// Cheap to clone, and never changes itself: components get it from [`super::hooks::use_app`].
@@ -176,7 +177,8 @@ impl App {
     }
 
     fn hear_status(&self, status: Status) {
-        if status.view.searching.is_none() || status.loading.is_some() || self.state().is_busy() {
+        let fills_screen = status.view.rows >= SCREENFUL;
+        if status.view.searching.is_none() || fills_screen || status.loading.is_some() || self.state().is_busy() {
             self.held_status.take();
             self.take_status(status);
         } else if self.held_status.replace(Some(status)).is_none() {

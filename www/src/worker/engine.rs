@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use futures::future::abortable;
 use logpane::api::{Failure, Input, Micros, Reply, Request};
 use logpane::engine::Engine;
 use wasm_bindgen::JsCast;
@@ -10,6 +11,7 @@ use wasm_bindgen_futures::spawn_local;
 use super::host::BrowserHost;
 use super::live;
 use super::pool::Pool;
+use super::rehearsal::rehearse;
 use super::serve::{Answer, serve};
 use super::store::{Entry, Store};
 use super::wire::{EngineCall, SentSource};
@@ -22,14 +24,24 @@ pub struct Session {
 
 pub fn start() {
     let store = Rc::new(Store::default());
-    let engine = Rc::new(Engine::new(BrowserHost { store: store.clone(), pool: Pool::start() }));
+    let pool = Pool::start();
+    let engine = Rc::new(Engine::new(BrowserHost::new(store.clone(), pool.clone(), true)));
     let session = Session { engine, store };
+    let (rehearsal, end_rehearsal) = abortable(rehearse(pool.clone()));
+    spawn_local(async { _ = rehearsal.await });
     serve(async move |call| {
         let reply = match call {
-            EngineCall::Open { sources, replace } => session.open(sources, replace).await,
-            EngineCall::Request(request) => session.engine.handle(request).await,
+            EngineCall::Open { sources, replace } => {
+                end_rehearsal.abort();
+                session.open(sources, replace).await?
+            }
+            EngineCall::GiveWay(work) => {
+                pool.give_way(work);
+                Reply::Done(())
+            }
+            EngineCall::Request(request) => session.engine.handle(request).await?,
         };
-        match reply? {
+        match reply {
             Reply::Export(page) => Answer::with_bytes(&page),
             reply => Answer::new(&reply, None),
         }

@@ -1,17 +1,18 @@
 //! The browser, as the engine sees it.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use js_sys::ArrayBuffer;
 use logpane::api::{BlobId, Failure, Input, Status};
-use logpane::engine::{Host, Unpacked};
+use logpane::engine::{Host, Unpacked, Unpacking};
 use logpane::scan::{Job, Output, Span};
 
 use super::pool::Pool;
 use super::reading::{CHEAP_GAP, Plan};
 use super::scan::{ScanCall, Scanned};
 use super::store::Store;
-use super::wire::{Js, from_buffer, from_js, into_bytes, to_buffer};
+use super::wire::{Js, PageWork, from_buffer, from_js, into_bytes, to_buffer};
 use super::{intake, live, serve};
 
 const WORTH_RECLAIMING_BYTES: u64 = 32 << 20;
@@ -21,6 +22,15 @@ const PROMPTS_COLLECTION_BYTES: u32 = 256 << 20;
 pub struct BrowserHost {
     pub store: Rc<Store>,
     pub pool: Rc<Pool>,
+    /// The page hears nothing of a rehearsal.
+    is_heard: bool,
+    opening_with_rows: Cell<Option<u32>>,
+}
+
+impl BrowserHost {
+    pub fn new(store: Rc<Store>, pool: Rc<Pool>, is_heard: bool) -> Self {
+        Self { store, pool, is_heard, opening_with_rows: Cell::default() }
+    }
 }
 
 impl Host for BrowserHost {
@@ -57,8 +67,8 @@ impl Host for BrowserHost {
         from_buffer(on_worker.await?)
     }
 
-    async fn unpack(&self, inputs: Vec<Input>, progress: &dyn Fn(f32)) -> Result<Unpacked, Failure> {
-        intake::unpack(self, inputs, progress).await
+    async fn unpack(&self, inputs: Vec<Input>, report: &dyn Fn(Unpacking)) -> Result<Unpacked, Failure> {
+        intake::unpack(self, inputs, report).await
     }
 
     fn keep_only(&self, blobs: &[BlobId]) {
@@ -70,6 +80,13 @@ impl Host for BrowserHost {
     }
 
     fn announce(&self, status: Status) {
-        serve::notify(&status);
+        if self.is_heard {
+            let has_rows = (status.view.rows > 0).then_some(status.opening);
+            // The page is about to draw a log's first rows, and would ask too late.
+            if has_rows.is_some() && self.opening_with_rows.replace(has_rows) != has_rows && status.loading.is_some() {
+                self.pool.give_way(PageWork::AboutToDraw);
+            }
+            serve::notify(&status);
+        }
     }
 }

@@ -1,31 +1,26 @@
 //! Turns inputs into files of text: looks at the start of each, and has the packed ones unpacked.
 
-use std::rc::Rc;
-
-use futures::channel::mpsc;
-use futures::future::{Either, join_all, select, try_join_all};
+use futures::future::join_all;
 use futures::{StreamExt, stream};
 use js_sys::Uint8Array;
 use logpane::api::{Failure, FailureKind, Input, Warning, WarningKind};
-use logpane::engine::{Member, Unpacked};
+use logpane::engine::{Member, Unpacked, Unpacking};
 use logpane::scan::Span;
 use logpane::source::{HEAD_BYTES, is_packed};
 
+use super::extraction::extract_all;
 use super::host::BrowserHost;
 use super::live::despite_appends;
-use super::peer::News;
 use super::reading::{Piece, join};
-use super::scan::ScanCall;
-use super::store::{Entry, Store};
-use super::unpacking::Extracted;
-use super::wire::{Js, free, from_js};
+use super::store::Store;
+use super::wire::free;
 
 /// Opening a file costs more than reading this much of it, so such a file is read once and for all.
 const SMALL_FILE_BYTES: u64 = 256 << 10;
 const FILES_PER_BATCH: usize = 32;
 const BATCHES_AT_ONCE: usize = 4;
 
-pub async fn unpack(host: &BrowserHost, inputs: Vec<Input>, progress: &dyn Fn(f32)) -> Result<Unpacked, Failure> {
+pub async fn unpack(host: &BrowserHost, inputs: Vec<Input>, report: &dyn Fn(Unpacking)) -> Result<Unpacked, Failure> {
     let mut packed = Vec::with_capacity(inputs.len());
     let mut room = host.store.room_for_copies();
     let batches = inputs.chunks(FILES_PER_BATCH).map(|batch| {
@@ -37,7 +32,7 @@ pub async fn unpack(host: &BrowserHost, inputs: Vec<Input>, progress: &dyn Fn(f3
     while let Some(batch) = batches.next().await {
         packed.extend(batch);
         if packed.len() < inputs.len() {
-            progress(packed.len() as f32 / inputs.len() as f32);
+            report(Unpacking::Done(packed.len() as f32 / inputs.len() as f32));
         }
     }
     if let Some(Err(failure)) = packed.first().filter(|_| packed.iter().all(Result::is_err)) {
@@ -46,7 +41,7 @@ pub async fn unpack(host: &BrowserHost, inputs: Vec<Input>, progress: &dyn Fn(f3
 
     let to_extract: Vec<&Input> =
         inputs.iter().zip(&packed).filter(|(_, packed)| **packed == Ok(true)).map(|(input, _)| input).collect();
-    let mut extracted = extract_all(host, &to_extract, progress).await?.into_iter();
+    let mut extracted = extract_all(host, &to_extract, packed.first() == Some(&Ok(true)), report).await?.into_iter();
     let mut unpacked = Unpacked::default();
     for (input, packed) in inputs.iter().cloned().zip(packed) {
         let Input { name, blob, size, modified } = input;
@@ -59,14 +54,9 @@ pub async fn unpack(host: &BrowserHost, inputs: Vec<Input>, progress: &dyn Fn(f3
                 unpacked.members.push(Member { name, span: Span { blob, start: 0, end: size }, modified });
             }
             Ok(true) => {
-                let Extracted { text, contents } = extracted.next().ok_or_else(Failure::superseded)?;
-                let blob = host.store.add(Entry::new(name, text.0, None));
-                unpacked.warnings.extend(contents.warnings);
-                unpacked.members.extend(contents.files.into_iter().map(|file| Member {
-                    name: file.name,
-                    span: Span { blob, start: file.range.start, end: file.range.end },
-                    modified: file.modified,
-                }));
+                let Unpacked { members, warnings } = extracted.next().ok_or_else(Failure::superseded)?;
+                unpacked.members.extend(members);
+                unpacked.warnings.extend(warnings);
             }
             Err(failure) if failure.kind == FailureKind::Superseded => return Err(failure),
             Err(Failure { message, .. }) => {
@@ -116,45 +106,4 @@ async fn read_starts(store: &Store, batch: &[Input], copy_small: bool) -> Result
     }
     free(buffer);
     Ok(packed)
-}
-
-async fn extract_all(host: &BrowserHost, inputs: &[&Input], progress: &dyn Fn(f32)) -> Result<Vec<Extracted>, Failure> {
-    let (report, mut reports) = mpsc::unbounded();
-    let work = try_join_all(inputs.iter().enumerate().map(|(index, input)| {
-        let report = report.clone();
-        extract(host, input, Rc::new(move |done| _ = report.unbounded_send((index, done))))
-    }));
-    let (total, mut done, mut sum) = (inputs.iter().map(|input| input.size).sum::<u64>(), vec![0; inputs.len()], 0);
-    let mut work = std::pin::pin!(work);
-    loop {
-        match select(&mut work, reports.select_next_some()).await {
-            Either::Left((extracted, _)) => return extracted,
-            Either::Right(((index, bytes), _)) => {
-                sum = sum + bytes - std::mem::replace(&mut done[index], bytes);
-                progress(sum as f32 / total as f32);
-            }
-        }
-    }
-}
-
-/// `report` hears how many bytes of the input are done.
-async fn extract(host: &BrowserHost, input: &Input, report: Rc<dyn Fn(u64)>) -> Result<Extracted, Failure> {
-    let on_worker = host.pool.with_worker(async |worker, lease| {
-        let report = report.clone();
-        worker.listen(move |news| {
-            if let News::Notice(done) = news {
-                report(done.as_f64().unwrap_or_default() as u64);
-            }
-        });
-        let blob = Js(host.store.piece(Span { blob: input.blob, start: 0, end: input.size })?.to_blob()?);
-        lease.replace = true;
-        let extracted = worker.call(&ScanCall::Unpack { input: input.clone(), blob }, None).await;
-        lease.replace = false;
-        // Until it collects its garbage, the worker keeps the text alive.
-        lease.mark_bloated();
-        from_js(extracted?)
-    });
-    let extracted = on_worker.await;
-    report(input.size);
-    extracted
 }

@@ -1,12 +1,14 @@
 //! The workers. The page starts one for the engine, which starts a pool of scan workers and talks to them directly.
 
 mod engine;
+mod extraction;
 mod host;
 mod intake;
 mod live;
 pub(crate) mod peer;
 mod pool;
 mod reading;
+mod rehearsal;
 mod scan;
 mod serve;
 mod store;

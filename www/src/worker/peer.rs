@@ -99,6 +99,14 @@ impl Peer {
         self.death.borrow().is_none()
     }
 
+    pub fn is_busy(&self) -> bool {
+        !self.waiting.borrow().is_empty()
+    }
+
+    pub fn ask_to_rest(&self, millis: f64) {
+        _ = self.post(&ToWorker::Rest(millis), None);
+    }
+
     /// Hands over `transfer`, a buffer inside `body`. Dropping the future cancels the call.
     pub async fn call(&self, body: &impl Serialize, transfer: Option<&ArrayBuffer>) -> Result<JsValue, Failure> {
         if let Some(failure) = &*self.death.borrow() {
@@ -144,7 +152,7 @@ impl Peer {
     }
 
     fn ping(&self) {
-        if self.waiting.borrow().is_empty() {
+        if !self.is_busy() {
             return;
         }
         if self.unanswered_pings.replace(self.unanswered_pings.get() + 1) < self.patience.get() {

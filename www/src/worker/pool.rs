@@ -1,24 +1,34 @@
 //! The scan workers, lent out in order of asking.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use futures::channel::oneshot;
 use gloo::timers::callback::Timeout;
 use logpane::api::{Failure, FailureKind};
 
 use super::peer::{Peer, Role};
-use super::serve::scope;
+use super::serve::{now, scope};
+use super::wire::PageWork;
 
 /// More would only wait for the browser's reading, and each costs memory.
 const MOST_WORKERS: usize = 8;
+/// With two streams a core, the browser's threads sleep and wake less often, and reading costs a quarter less.
+const WORKERS_PER_CORE: usize = 2;
 /// Seconds of silence before a worker is given up. The second try waits longer, in case the job is just slow.
 const PATIENCE: [u32; 2] = [8, 120];
+const LONGEST_DRAWING_MILLIS: f64 = 150.0;
+const MILLIS_AFTER_INPUT: f64 = 250.0;
 const REST_BEFORE_RECYCLING_MILLIS: u32 = 1000;
 
 pub struct Pool {
+    cores: usize,
     size: usize,
+    /// In the order in which their jobs began.
+    lent: RefCell<Vec<Weak<Peer>>>,
+    drawing_until: Cell<f64>,
+    in_use_until: Cell<f64>,
     idle: RefCell<Vec<Slot>>,
     queue: RefCell<VecDeque<oneshot::Sender<Lease>>>,
     recycling: RefCell<Option<Timeout>>,
@@ -37,9 +47,19 @@ impl Slot {
 
 impl Pool {
     pub fn start() -> Rc<Self> {
-        let size = (scope().navigator().hardware_concurrency() as usize).clamp(2, MOST_WORKERS);
+        let cores = (scope().navigator().hardware_concurrency() as usize).max(1);
+        let size = (WORKERS_PER_CORE * cores).min(MOST_WORKERS);
         let idle = RefCell::new((0..size).map(|_| Slot::start()).collect());
-        Rc::new(Self { size, idle, queue: RefCell::default(), recycling: RefCell::default() })
+        Rc::new(Self {
+            cores,
+            size,
+            idle,
+            lent: RefCell::default(),
+            drawing_until: Cell::new(0.0),
+            in_use_until: Cell::new(0.0),
+            queue: RefCell::default(),
+            recycling: RefCell::default(),
+        })
     }
 
     pub fn size(&self) -> usize {
@@ -58,12 +78,41 @@ impl Pool {
         let mut attempt = async |patience| {
             let worker = lease.living_worker()?;
             worker.set_patience(patience);
+            self.note_lent(&worker);
             work(&worker, &mut lease).await
         };
         match attempt(PATIENCE[0]).await {
             Err(Failure { kind: FailureKind::Crash, .. }) => attempt(PATIENCE[1]).await,
             outcome => outcome,
         }
+    }
+
+    fn note_lent(&self, worker: &Rc<Peer>) {
+        let mut lent = self.lent.borrow_mut();
+        lent.retain(|other| other.upgrade().is_some_and(|other| other.is_busy()));
+        worker.ask_to_rest(self.rest_for(lent.len()));
+        lent.push(Rc::downgrade(worker));
+    }
+
+    pub fn give_way(&self, work: PageWork) {
+        match work {
+            PageWork::AboutToDraw => self.drawing_until.set(now() + LONGEST_DRAWING_MILLIS),
+            PageWork::Drawn => self.drawing_until.set(0.0),
+            PageWork::Input => self.in_use_until.set(now() + MILLIS_AFTER_INPUT),
+        }
+        let lent = self.lent.borrow();
+        let busy = lent.iter().filter_map(Weak::upgrade).filter(|worker| worker.is_busy());
+        busy.enumerate().for_each(|(rank, worker)| worker.ask_to_rest(self.rest_for(rank)));
+    }
+
+    /// Leaves the page two cores. The oldest jobs go on, and under input at least one, since that can last.
+    fn rest_for(&self, rank: usize) -> f64 {
+        let until = match rank {
+            _ if rank + 2 < self.cores => 0.0,
+            0 => self.drawing_until.get(),
+            _ => self.drawing_until.get().max(self.in_use_until.get()),
+        };
+        until - now()
     }
 
     fn lend(self: &Rc<Self>) {

@@ -17,7 +17,7 @@ use super::wire::{Js, unreadable};
 pub const CHEAP_GAP: u64 = 384 << 10;
 const BUFFER_BYTES: u32 = 1 << 20;
 /// Reads can succeed without a turn of the event loop, which would shut out a cancel.
-const MILLIS_BETWEEN_PAUSES: f64 = 15.0;
+const MILLIS_BETWEEN_PAUSES: f64 = 10.0;
 
 /// Some bytes of a blob.
 #[derive(Clone)]

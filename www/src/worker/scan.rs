@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use js_sys::{ArrayBuffer, WebAssembly};
+use js_sys::{ArrayBuffer, Uint8Array, WebAssembly};
 use logpane::api::{Failure, Input};
 use logpane::scan::Scanner;
 use serde::{Deserialize, Serialize};
@@ -10,12 +10,15 @@ use wasm_bindgen::JsCast;
 use web_sys::Blob;
 
 use super::reading::Plan;
-use super::serve::{Answer, serve};
+use super::serve::{Answer, rest, serve};
 use super::unpacking;
 use super::wire::{Js, from_buffer, to_buffer};
 
 /// A worker with more memory than this is worth replacing.
 const BLOATED_BYTES: u32 = 48 << 20;
+
+/// So much is still in the processor's cache when it is parsed.
+const FEED_BYTES: u32 = 256 << 10;
 
 #[derive(Serialize, Deserialize)]
 pub enum ScanCall {
@@ -33,7 +36,6 @@ pub struct Scanned {
 
 pub fn start() {
     let scanner = RefCell::new(Scanner::default());
-    scanner.borrow_mut().warm_up();
     serve(async move |call| match call {
         ScanCall::Run { job, plan } => run(&scanner, job.0, plan).await,
         ScanCall::Unpack { input, blob } => Answer::new(&unpacking::unpack(&input, blob.0)?, None),
@@ -41,8 +43,13 @@ pub fn start() {
 }
 
 async fn run(scanner: &RefCell<Scanner>, job: ArrayBuffer, plan: Plan) -> Result<Answer, Failure> {
+    rest().await;
     scanner.borrow_mut().start(from_buffer(job)?);
-    plan.stream(|chunk| scanner.borrow_mut().feed(chunk.length() as usize, |room| chunk.copy_to(room))).await?;
+    let feed = |part: Uint8Array| scanner.borrow_mut().feed(part.length() as usize, |room| part.copy_to(room));
+    plan.stream(|chunk| {
+        (0..chunk.length()).step_by(FEED_BYTES as usize).all(|at| feed(chunk.subarray(at, at + FEED_BYTES)))
+    })
+    .await?;
     let output = to_buffer(&scanner.borrow_mut().finish())?;
     let memory: ArrayBuffer = wasm_bindgen::memory().unchecked_into::<WebAssembly::Memory>().buffer().unchecked_into();
     Answer::new(&Scanned { output: Js(output.clone()), bloated: memory.byte_length() > BLOATED_BYTES }, Some(output))

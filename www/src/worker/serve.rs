@@ -1,11 +1,12 @@
 //! The worker's end of a [`super::peer::Peer`].
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use futures::future::{AbortHandle, abortable};
 use gloo::events::EventListener;
+use gloo::timers::future::TimeoutFuture;
 use js_sys::{Array, ArrayBuffer, Promise};
 use logpane::api::Failure;
 use serde::Serialize;
@@ -15,6 +16,10 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent, Performance};
 
 use super::wire::{CallId, FromWorker, Js, ToWorker, from_js, to_js};
+
+thread_local! {
+    static REST_UNTIL: Cell<f64> = const { Cell::new(0.0) };
+}
 
 pub struct Answer {
     value: JsValue,
@@ -54,6 +59,7 @@ pub fn serve<Call: DeserializeOwned>(handle: impl AsyncFn(Call) -> Result<Answer
             });
         }
         Ok(ToWorker::Cancel(id)) => running.borrow().get(&id).into_iter().for_each(AbortHandle::abort),
+        Ok(ToWorker::Rest(millis)) => REST_UNTIL.set(now() + millis),
         Ok(ToWorker::Ping) => post(&FromWorker::Pong, None),
         Err(failure) => post(&FromWorker::Panic(failure.message), None),
     };
@@ -88,11 +94,19 @@ pub fn now() -> f64 {
     CLOCK.with(Performance::now)
 }
 
-/// Lets waiting messages in. A timer would wait 4 ms.
+/// Lets waiting messages in, and rests if one asks for it. A timer would wait 4 ms.
 pub async fn pause() {
     let channel = MessageChannel::new().unwrap_throw();
     let turn = Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
     channel.port2().post_message(&JsValue::NULL).unwrap_throw();
     _ = JsFuture::from(turn).await;
     channel.port1().close();
+    rest().await;
+}
+
+/// For as long as the caller has asked, which it can change meanwhile.
+pub async fn rest() {
+    while now() < REST_UNTIL.get() {
+        TimeoutFuture::new(4).await;
+    }
 }

@@ -61,6 +61,10 @@ impl Entry {
         self.copied.set(true);
     }
 
+    pub fn grow_to(&self, longer: Blob) {
+        self.bytes.replace(Piece::whole(longer));
+    }
+
     pub fn use_file(&self, file: File) {
         self.bytes.replace(Piece::whole(file.into()));
         self.copied.set(false);

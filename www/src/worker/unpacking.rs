@@ -5,7 +5,7 @@ use std::io::{self, Read};
 
 use js_sys::ArrayBuffer;
 use logpane::api::{Failure, Input, WarningKind};
-use logpane::source::{self, Contents, Limits, Sink};
+use logpane::source::{self, Contents, Limits, Sink, TextFile};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, FileReaderSync};
@@ -22,7 +22,14 @@ pub struct Extracted {
     pub contents: Contents,
 }
 
-/// Its notices count the bytes of `blob` that are done.
+#[derive(Serialize, Deserialize)]
+pub enum Notice {
+    /// So many bytes of the input.
+    Done(u64),
+    SoFar(Js<Blob>, Vec<TextFile>),
+}
+
+/// Sends [`Notice`]s as it goes.
 pub fn unpack(input: &Input, blob: Blob) -> Result<Extracted, Failure> {
     let position = Cell::new(0);
     let mut reader =
@@ -51,7 +58,7 @@ impl Read for BlobReader<'_> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         let position = self.position.get();
         if self.ready.position() == self.ready.get_ref().len() as u64 && position < self.bytes.len() {
-            notify(&position);
+            notify(&Notice::Done(position));
             let next = read_now(&self.bytes.part(position, position + READ_BYTES));
             self.failed = next.is_err();
             let next = next.map_err(|_| io::Error::other("it was changed, moved or deleted while it was read"))?;
@@ -83,7 +90,7 @@ impl BlobSink<'_> {
 
 impl Sink for BlobSink<'_> {
     fn append(&mut self, part: &[u8]) -> bool {
-        notify(&self.position.get());
+        notify(&Notice::Done(self.position.get()));
         self.verify_latest();
         if !self.is_full {
             self.latest = copy_to_blob(part).ok();
@@ -95,6 +102,12 @@ impl Sink for BlobSink<'_> {
     fn kept(&mut self) -> u64 {
         self.verify_latest();
         self.verified.iter().map(|part| part.size() as u64).sum()
+    }
+
+    fn preview(&mut self, files: Vec<TextFile>) {
+        if let Ok(text) = join(&self.verified) {
+            notify(&Notice::SoFar(Js(text), files));
+        }
     }
 }
 

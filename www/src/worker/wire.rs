@@ -15,6 +15,8 @@ pub enum ToWorker {
     Call(CallId, Js),
     Cancel(CallId),
     Ping,
+    /// For so many milliseconds from now.
+    Rest(f64),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -30,6 +32,16 @@ pub enum FromWorker {
 pub enum EngineCall {
     Open { sources: Vec<SentSource>, replace: bool },
     Request(Request),
+    GiveWay(PageWork),
+}
+
+/// Why the page needs processor time. A browser gives its thread no priority over workers.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum PageWork {
+    AboutToDraw,
+    Drawn,
+    /// The user scrolls, types or clicks.
+    Input,
 }
 
 #[derive(Serialize, Deserialize)]

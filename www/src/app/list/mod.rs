@@ -21,6 +21,7 @@ use std::rc::Rc;
 
 use futures::FutureExt;
 use gloo::events::EventListener;
+use gloo::timers::callback::Timeout;
 use gloo::timers::future::TimeoutFuture;
 use logpane::api::{Place, Rows, Sort, Status};
 use wasm_bindgen::prelude::*;
@@ -33,6 +34,7 @@ use super::format::Clock;
 use super::keys::{Command, listen_for_keys};
 use super::state::{Selection, State, version};
 use super::store::Watch;
+use crate::worker::wire::PageWork;
 use columns::Widths;
 pub use columns::column_tool;
 use commands::Intent;
@@ -262,7 +264,11 @@ impl List {
             None => return,
         };
         (self.fetching, self.follow, self.asked) = (true, false, Some(version(&self.inputs.status)));
-        let ((request, fetch), app) = (self.window.fetch(purpose), self.app.clone());
+        let ((request, fetch), app) =
+            (self.window.fetch(purpose, self.inputs.status.view.generation), self.app.clone());
+        if app.state().is_busy() && self.inputs.status.view.rows > 0 && fetch.brings_new_screen() {
+            app.link.give_way(PageWork::AboutToDraw);
+        }
         context.link().send_future(async move {
             Message::Rows(fetch, app.link.call(request).await.map_err(|failure| app.report(failure)).ok())
         });
@@ -270,6 +276,11 @@ impl List {
 
     fn take_rows(&mut self, fetch: Fetch, rows: Option<Rows>) {
         self.fetching = false;
+        if self.app.state().is_busy() && self.inputs.status.view.rows > 0 {
+            // The timer runs once these rows are drawn.
+            let link = self.app.link.clone();
+            Timeout::new(0, move || link.give_way(PageWork::Drawn)).forget();
+        }
         if let Purpose::Jump(place) = fetch.purpose {
             self.landed = Some(place);
         }

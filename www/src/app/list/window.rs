@@ -45,6 +45,14 @@ pub struct Fetch {
     target: Option<Position>,
     row: u32,
     moves: u32,
+    is_new_view: bool,
+}
+
+impl Fetch {
+    /// Whether its rows will take the place of all those on screen.
+    pub fn brings_new_screen(&self) -> bool {
+        self.is_new_view || self.target.is_some() || !matches!(self.purpose, Purpose::Stay)
+    }
 }
 
 impl Window {
@@ -135,15 +143,17 @@ impl Window {
         self.target.is_some() || self.within_slice(wanted.clone()) != wanted
     }
 
-    pub fn fetch(&self, purpose: Purpose) -> (Request, Fetch) {
+    /// Each row of a new view can cost a read, so its margins wait until the screen is drawn.
+    pub fn fetch(&self, purpose: Purpose, generation: u32) -> (Request, Fetch) {
         let at = match (purpose, self.target, self.reading) {
             (Purpose::Jump(place), ..) => Anchor::Place(place),
             (Purpose::Follow, ..) => Anchor::Row(u32::MAX),
             (Purpose::Stay, None, Some((place, _))) => Anchor::Place(place),
             (Purpose::Stay, ..) => Anchor::Row(self.heading().row),
         };
-        let around = (self.layout.viewport / LINE) as u32 + MARGIN;
-        let fetch = Fetch { purpose, target: self.target, row: self.position.row, moves: self.moves };
+        let is_new_view = self.rows.is_empty() || self.version.is_none_or(|version| version.1 != generation);
+        let around = (self.layout.viewport / LINE) as u32 + if is_new_view { 1 } else { MARGIN };
+        let fetch = Fetch { purpose, target: self.target, row: self.position.row, moves: self.moves, is_new_view };
         (Request::Rows { at, before: around, after: around }, fetch)
     }
 
@@ -199,7 +209,7 @@ mod tests {
 
     /// Answers as the engine would for a view of these lines, and settles as the list does after drawing.
     fn serve(window: &mut Window, purpose: Purpose, lines: &[u32], meanwhile: impl FnOnce(&mut Window)) {
-        let (Request::Rows { at, before, after }, fetch) = window.fetch(purpose) else { unreachable!() };
+        let (Request::Rows { at, before, after }, fetch) = window.fetch(purpose, 0) else { unreachable!() };
         let anchor = match at {
             Anchor::Row(row) => row,
             Anchor::Place(place) => lines.partition_point(|line| *line < place.line) as u32,

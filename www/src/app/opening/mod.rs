@@ -16,9 +16,9 @@ pub use welcome::welcome;
 
 use super::App;
 use super::state::State;
+use crate::DEMO_LOG;
 use crate::link::{Origin, Source};
 
-const DEMO: &str = include_str!("demo.log");
 const DEMO_NAME: &str = "demo-apiserver.log";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,7 +73,7 @@ impl App {
     }
 
     pub fn open_demo(&self) {
-        let log = JsValue::from(DEMO);
+        let log = JsValue::from(DEMO_LOG);
         self.spawn(async move |app| app.open(vec![from_data(DEMO_NAME, &log)?], Opening::Replace).await);
     }
 
@@ -108,7 +108,7 @@ fn forget_log(state: &mut State) {
 }
 
 pub fn is_demo(source: &Source) -> bool {
-    source.name == DEMO_NAME && source.blob.size() == DEMO.len() as f64
+    source.name == DEMO_NAME && source.blob.size() == DEMO_LOG.len() as f64
 }
 
 pub fn from_file(file: File) -> Source {

@@ -16,7 +16,15 @@ const EXCERPT: usize = 240;
 
 /// A line with its tokens coloured and its marks.
 pub fn painted(line: &Styled) -> Html {
-    draw(line, &tokens(&line.text))
+    let mut tokens = tokens(&line.text);
+    // A token takes the `=` or space before the next one along, which halves the nodes that `a=1 b=2` needs.
+    for at in 1..tokens.len() {
+        let (end, next) = (tokens[at - 1].0.end, tokens[at].0.start);
+        if matches!(&line.text[end..next], "=" | " ") {
+            tokens[at - 1].0.end = next;
+        }
+    }
+    draw(line, &tokens)
 }
 
 /// A line with its marks only.
