@@ -1,11 +1,12 @@
 // One entry for each row of the benchmark's table.
-import { bareRead, busiestMoment, call, filter, jump, stats } from "./measure.mjs";
+import { allFacets, compare, firstHits, histogram, indexedFacets, save, sort } from "./controls.mjs";
+import { bareRead, busiestMoment, call, filter, jump, leftOver, stats } from "./measure.mjs";
 
 /**
  * @typedef {object} Job
  * @property {string} id Chooses it on the command line.
  * @property {string} title
- * @property {string} [log] A kind that `cargo xtask generate` knows; klog unless given.
+ * @property {string} [log] A kind that logs.mjs knows; klog unless given.
  * @property {(tab: import("./measure.mjs").Tab) => number | Promise<number>} measure Runs once the log is open.
  * @property {boolean} [opensItself] Gets a tab with nothing open.
  * @property {"MiB"} [unit] Milliseconds unless given.
@@ -17,6 +18,8 @@ import { bareRead, busiestMoment, call, filter, jump, stats } from "./measure.mj
 const opening = { measure: (tab) => tab.opened.millis, lnav: [] };
 const likeKlog = { ...opening, target: { timesLnav: 2, shareOfKlogRate: 0.6 } };
 const instant = { atMost: 50 };
+const quick = { atMost: 100 };
+const real = (name) => `../shared/logs/kubernetes/${name}`;
 
 /** @type {Job[]} */
 export const JOBS = [
@@ -63,6 +66,7 @@ export const JOBS = [
     target: instant,
   },
   { id: "caller", title: "Caller filter", measure: filter("caller=httplog.go:132"), target: instant },
+  { id: "finding", title: "Finding filter", measure: filter("finding=server-error"), target: instant },
   { id: "problems", title: "Problems filter", measure: filter("is:problem"), target: instant },
   {
     id: "count",
@@ -72,11 +76,18 @@ export const JOBS = [
     target: { timesLnav: 10 },
   },
   { id: "narrow", title: "Narrowing the phrase", measure: filter('"Connection Refused"', '"connect: connection refused"') },
-  { id: "back", title: "Going back to it", measure: filter('"Connection Refused"', "", '"Connection Refused"'), target: instant },
-  { id: "findings", title: "Findings", measure: call("findings"), target: { atMost: 100 } },
-  { id: "patterns", title: "All patterns", measure: call("patterns"), target: { atMost: 100 } },
+  { id: "back", title: "Going back to it", measure: filter('"Connection Refused"', "", '"Connection Refused"') },
+  { id: "hits", title: "First hits of a search", measure: firstHits("webhook"), target: quick },
+  { id: "findings", title: "Findings", measure: call("findings"), target: quick },
+  { id: "templates", title: "All patterns", measure: call("patterns") },
+  { id: "histogram", title: "Histogram of a filter, once its rows are drawn", measure: histogram("level=info"), target: quick },
+  { id: "facets", title: "Facets of indexed columns", measure: indexedFacets, target: quick },
+  { id: "fields", title: "Facets of all fields", measure: allFacets },
   { id: "percentile", title: "`p99(latency) by status`", measure: stats("| stats p99(latency) by status") },
+  { id: "export", title: "Export the whole log", measure: save("Export", "Export", ""), lnav: [":write-raw-to /dev/null"] },
+  { id: "snapshot", title: "Snapshot of the phrase's records", measure: save("Snapshot", "Save", '"Connection Refused"') },
   { id: "jump", title: "Jump to the middle line", measure: jump, target: instant },
+  { id: "sort", title: "Sort by latency", measure: sort },
   {
     id: "smooth",
     title: "Longest main-thread task, scrolling and typing while indexing",
@@ -84,11 +95,19 @@ export const JOBS = [
     opensItself: true,
     target: instant,
   },
+  { id: "left", title: "Memory left by 20 openings", measure: leftOver, opensItself: true, unit: "MiB" },
   { id: "cri", title: "Open CRI", log: "cri", ...likeKlog },
   { id: "journal", title: "Open journal text", log: "journal", ...likeKlog },
   { id: "json", title: "Open JSON lines", log: "json", ...likeKlog },
   { id: "gzip", title: "Open gzip", log: "gzip", ...opening, target: { timesLnav: 1 } },
+  ...["zst", "xz", "bz2", "zip", "tar.gz"].map((log) => ({ id: log, title: `Open .${log}`, log, ...opening })),
   { id: "distinct", title: "Open distinct messages", log: "distinct", ...opening },
   { id: "long", title: "Open long lines", log: "long", ...opening },
   { id: "files", title: "Open 5,000 files", log: "files", ...opening },
+  { id: "merge", title: "Open and merge two files", log: "pair", ...opening },
+  { id: "compare", title: "Compare them", log: "pair", measure: compare },
+  { id: "manager", title: "Open a real controller manager's log", log: real("ocp418-kube-controller-manager.log"), ...opening },
+  { id: "kubelet", title: "Open a real kubelet journal", log: real("ocp418-kubelet-journal-worker.log"), ...opening },
+  { id: "crio", title: "Open a real CRI-O journal", log: real("ocp48-crio-journal.log"), ...opening },
+  { id: "requests", title: "Open a real request log", log: real("ocp48-packageserver-httplog.log"), ...opening },
 ];

@@ -10,10 +10,9 @@ import { peakMiB, resetPeak } from "./native.mjs";
  * @property {{ millis: number, firstRows: number, growth: number }} [opened]
  */
 
-/** The message of every generated log's first record. */
-const FIRST_MESSAGE = "Starting the depot manager";
+const ROW = "#records [data-line]";
 /** Long enough for workers to start, and for the page to finish what one step set off. */
-const SETTLE_MILLIS = 500;
+export const SETTLE_MILLIS = 500;
 
 /** @returns {Promise<Tab>} */
 export async function newTab(context, url, paths) {
@@ -24,31 +23,53 @@ export async function newTab(context, url, paths) {
   return { page, files };
 }
 
-export async function open(tab) {
-  const session = await tab.page.context().browser().newBrowserCDPSession();
+/** The id and the present size of each process that may be the tab's. */
+async function renderersOf(page) {
+  const session = await page.context().browser().newBrowserCDPSession();
   const { processInfo } = await session.send("SystemInfo.getProcessInfo");
   await session.detach();
-  const renderers = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => [id, resetPeak(id)]);
-  const times = await tab.files.evaluate(async (files, firstMessage) => {
+  return processInfo.filter(({ type }) => type === "renderer").map(({ id }) => [id, resetPeak(id)]);
+}
+
+/** The tab's process, which holds its workers too, is the one that grew most. */
+function growthOf(renderers, size) {
+  const growths = renderers.map(([id, before]) => size(id) - before).filter(Number.isFinite);
+  return growths.length > 0 ? Math.max(...growths) : NaN;
+}
+
+export async function open(tab) {
+  const renderers = await renderersOf(tab.page);
+  const times = await tab.files.evaluate(async (files, row) => {
     const start = performance.now();
     const drawn = new Promise((resolve) => {
       const look = () => {
-        if (document.body.textContent.includes(firstMessage)) setTimeout(() => resolve(performance.now() - start));
+        if (document.querySelector(row)) setTimeout(() => resolve(performance.now() - start));
         else requestAnimationFrame(look);
       };
       look();
     });
     const { warnings } = await logpane.open(files);
     const millis = performance.now() - start;
-    // The log of distinct messages passes the limit on patterns on purpose.
+    // Some logs pass the limit on patterns on purpose.
     const fault = warnings.find(({ message }) => !message.includes("different messages"));
     if (fault) throw new Error(fault.message);
     return { millis, firstRows: await Promise.race([drawn, new Promise((resolve) => setTimeout(resolve, 3000, NaN))]) };
-  }, FIRST_MESSAGE);
+  }, ROW);
   await sleep(SETTLE_MILLIS);
-  // The tab's process, which holds its workers too, is the one that grew most.
-  const growths = renderers.map(([id, before]) => peakMiB(id) - before).filter(Number.isFinite);
-  return { ...times, growth: growths.length > 0 ? Math.max(...growths) : NaN };
+  return { ...times, growth: growthOf(renderers, peakMiB) };
+}
+
+/** What twenty more openings and closings leave in memory, after a first that has had the browser compile the code. */
+export async function leftOver({ page, files }) {
+  const cycle = async (count) => {
+    for (let done = 0; done < count; done++) await files.evaluate((files) => logpane.open(files).then(logpane.close));
+    await sleep(4 * SETTLE_MILLIS);
+    await page.requestGC();
+  };
+  await cycle(1);
+  const renderers = await renderersOf(page);
+  await cycle(20);
+  return growthOf(renderers, resetPeak);
 }
 
 /** From the result of the queries before it, or the whole log, to the last query's complete result drawn. */
@@ -103,7 +124,7 @@ export async function busiestMoment({ page, files }) {
   let indexing = true;
   const opened = files.evaluate((files) => logpane.open(files)).finally(() => (indexing = false));
   const use = async () => {
-    await page.waitForFunction((text) => document.body.textContent.includes(text), FIRST_MESSAGE);
+    await page.locator(ROW).first().waitFor();
     await page.mouse.move(900, 500);
     await page.keyboard.press("/");
     do {
@@ -120,7 +141,7 @@ export async function busiestMoment({ page, files }) {
   return tasks.reduce((longest, { dur = 0 }) => Math.max(longest, dur), 0) / 1000;
 }
 
-/** The fastest way known to get the bytes: a worker a core, long streams, one reused buffer each. */
+/** The fastest way known to get the bytes: four workers a core, long streams, one reused buffer each. */
 export function bareRead({ files }) {
   return files.evaluate(async ([file]) => {
     const readAll = async ({ data: slices }) => {
@@ -135,7 +156,7 @@ export function bareRead({ files }) {
       postMessage(null);
     };
     const url = URL.createObjectURL(new Blob([`onmessage = ${readAll}`], { type: "text/javascript" }));
-    const workers = Array.from({ length: navigator.hardwareConcurrency }, () => new Worker(url));
+    const workers = Array.from({ length: 4 * navigator.hardwareConcurrency }, () => new Worker(url));
     const ask = (worker, slices) => new Promise((resolve) => ((worker.onmessage = resolve), worker.postMessage(slices)));
     await Promise.all(workers.map((worker) => ask(worker, [])));
     const start = performance.now();

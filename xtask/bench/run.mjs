@@ -1,5 +1,4 @@
 // Runs the chosen jobs in the built site and in the peers, and prints a Markdown table of the medians.
-import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -9,6 +8,7 @@ import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import { LAUNCH_OPTIONS, serve } from "../../tests/browser/site.mjs";
 import { JOBS } from "./jobs.mjs";
+import { logOf } from "./logs.mjs";
 import { newTab, open } from "./measure.mjs";
 import { timeProgram } from "./native.mjs";
 import { table } from "./report.mjs";
@@ -35,11 +35,6 @@ const rows = JOBS.filter((job) => chosen.length === 0 || chosen.includes(job.id)
 
 function filesAt(path) {
   return statSync(path).isFile() ? [path] : readdirSync(path).flatMap((name) => filesAt(join(path, name)));
-}
-
-function generate(kind) {
-  const args = ["run", "--quiet", "--release", "--package", "xtask", "--", "generate", kind, options.mib];
-  return execFileSync("cargo", args, { stdio: ["ignore", "pipe", "inherit"], encoding: "utf8" }).trim();
 }
 
 async function runInBrowser(rows, paths) {
@@ -85,7 +80,14 @@ function codeSize() {
 }
 
 const kindOf = ({ job }) => job.log ?? "klog";
-const logs = [...new Set(rows.map(kindOf))].map((kind) => [kind, generate(kind)]);
+const logs = [...new Set(rows.map(kindOf))].flatMap((kind) => {
+  try {
+    return [[kind, logOf(kind, Number(options.mib))]];
+  } catch (error) {
+    console.error(`skipped: the jobs on ${kind} (${error.message})`);
+    return [];
+  }
+});
 const scratch = mkdtempSync(join(tmpdir(), "logpane-bench-"));
 const site = await serve();
 // A normal profile, since a private one has less room for blobs.
