@@ -37,6 +37,15 @@ test("a search hides nothing, and keys step through hits, problems and warnings"
   }
 });
 
+test("Enter opens the record that a key stepped to, and not the button that had the focus", async ({ page }) => {
+  await openText(page, kilnLog(300));
+  await page.getByRole("button", { name: "Help" }).focus();
+  await page.keyboard.press("e");
+  await becomes(() => cursorLine(page), 100);
+  await page.keyboard.press("Enter");
+  await page.getByRole("heading", { name: "Line 100" }).waitFor();
+});
+
 test("a colon goes to a line or a time", async ({ page }) => {
   await openText(page, kilnLog(1000));
   for (const [typed, line] of Object.entries({ 777: 777, "09:00:30": 300 })) {

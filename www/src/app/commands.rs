@@ -16,7 +16,10 @@ pub fn serve(app: &App, command: Command) -> bool {
         Command::Help => app.show_dialog(help_dialog()),
         Command::Open => app.pick_files(Opening::Replace),
         _ if !app.state().is_open() => return false,
-        Command::Step(stop, direction) => app.step(stop, direction),
+        Command::Step(stop, direction) => {
+            app.step(stop, direction);
+            focus_list();
+        }
         Command::GoTo => app.show_dialog(html! { <GoToDialog /> }),
         Command::FullLog => app.toggle_full_log(),
         Command::Second => app.show_second(),
