@@ -84,7 +84,7 @@ export const JOBS = [
   { id: "facets", title: "Facets of indexed columns", measure: indexedFacets, target: quick },
   { id: "fields", title: "Facets of all fields", measure: allFacets },
   { id: "percentile", title: "`p99(latency) by status`", measure: stats("| stats p99(latency) by status") },
-  { id: "export", title: "Export the whole log", measure: save("Export", "Export", ""), lnav: [":write-raw-to /dev/null"] },
+  { id: "export", title: "Export the whole log", measure: save("Export", "Export", ""), lnav: [":goto 0"] },
   { id: "snapshot", title: "Snapshot of the phrase's records", measure: save("Snapshot", "Save", '"Connection Refused"') },
   { id: "jump", title: "Jump to the middle line", measure: jump, target: instant },
   { id: "sort", title: "Sort by latency", measure: sort },

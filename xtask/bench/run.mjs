@@ -29,7 +29,8 @@ if (!(Number(options.runs) >= 1)) throw new Error("--runs takes a number, at lea
 // A rate can only be compared with klog's from the same run.
 if (JOBS.some((job) => chosen.includes(job.id) && job.target?.shareOfKlogRate)) chosen.push("open");
 const rows = JOBS.filter((job) => chosen.length === 0 || chosen.includes(job.id)).map((job) => ({
-  job,
+  // The targets are for the default size.
+  job: options.mib === "1024" ? job : { ...job, target: undefined },
   samples: { logpane: [], lnav: [], rg: [] },
 }));
 
@@ -56,8 +57,8 @@ async function runPeers(rows, path) {
   const lnav = async (commands) => {
     // lnav keeps unpacked files and sessions, which would speed up its next run.
     const home = mkdtempSync(join(scratch, "home-"));
-    // A query prints its table; anything else would print the whole view.
-    const all = commands.at(-1)?.startsWith(";") ? commands : [...commands, ":goto -1"];
+    // lnav prints a query's table, or else the view from where it stands.
+    const all = /^(;|:goto)/.test(commands.at(-1)) ? commands : [...commands, ":goto -1"];
     const result = await timeProgram("lnav", ["-n", ...all.flatMap((command) => ["-c", command]), path], home);
     rmSync(home, { recursive: true });
     return result;
