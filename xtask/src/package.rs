@@ -1,9 +1,12 @@
 //! Packs `dist/` for a static host and for npm.
 
+use std::path::Path;
+use std::time::UNIX_EPOCH;
+
 use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
-use crate::tools;
+use crate::{site, tools};
 
 const FOLDER: &str = "target/package";
 const NAME: &str = concat!("logpane-", env!("CARGO_PKG_VERSION"));
@@ -13,8 +16,18 @@ pub fn pack(sh: &Shell) -> Result<()> {
     sh.create_dir(FOLDER)?;
     let file = std::fs::File::create(sh.current_dir().join(&archive))?;
     let mut tar = tar::Builder::new(flate2::write::GzEncoder::new(file, flate2::Compression::best()));
-    tar.mode(tar::HeaderMode::Deterministic);
-    tar.append_dir_all("logpane", sh.current_dir().join("dist"))?;
+    let dist = sh.current_dir().join("dist");
+    for path in site::files_under(&dist)? {
+        let (mut header, metadata) = (tar::Header::new_gnu(), path.metadata()?);
+        header.set_metadata_in_mode(&metadata, tar::HeaderMode::Deterministic);
+        // Servers tell versions apart by time and size, and index.html keeps its size from release to release.
+        header.set_mtime(metadata.modified()?.duration_since(UNIX_EPOCH)?.as_secs());
+        tar.append_data(
+            &mut header,
+            Path::new("logpane").join(path.strip_prefix(&dist)?),
+            std::fs::File::open(&path)?,
+        )?;
+    }
     tar.into_inner()?.finish()?;
 
     // From a copy without the `prepare` script, which npm would run to build the site again.

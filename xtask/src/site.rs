@@ -104,7 +104,7 @@ fn concatenate(sh: &Shell, files: &[PathBuf]) -> Result<String> {
 }
 
 /// Sorted by name.
-fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
+pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
     let pattern = format!("{}/**/*", glob::Pattern::escape(&folder.to_string_lossy()));
     Ok(glob::glob(&pattern)?.filter_map(Result::ok).filter(|path| path.is_file()).collect())
 }
