@@ -11,8 +11,8 @@ use xshell::{Shell, cmd};
 use crate::tools::WASM;
 
 const INTRODUCTION: &str = "\
-logpane is under MIT OR Apache-2.0, copyright the logpane contributors. Its code includes Rust's standard library
-(MIT OR Apache-2.0, copyright the Rust Project Contributors) and these crates. Where there is a choice, each is used
+logpane is under MIT OR Apache-2.0, copyright the logpane contributors. Its code includes Rust's standard library \
+(MIT OR Apache-2.0, copyright the Rust Project Contributors) and these crates. Where there is a choice, each is used \
 under the MIT licence, or else under Apache-2.0. The licence texts follow the list.
 ";
 
@@ -49,6 +49,7 @@ pub fn notices(sh: &Shell) -> Result<String> {
         if holders.is_empty() {
             holders.extend(package["authors"].as_array().into_iter().flatten().filter_map(Value::as_str));
         }
+        holders.dedup();
         holders.iter().try_for_each(|holder| write!(notices, "\n    {}", holder.trim()))?;
         for text in own {
             let is_apache = text.trim_start().starts_with("Apache License");
