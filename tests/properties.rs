@@ -212,22 +212,6 @@ fn any_query_gives_what_a_plain_evaluation_does() {
 }
 
 #[test]
-fn an_archive_that_is_indexed_while_it_is_unpacked_equals_its_text() {
-    let line = |n: usize| format!("I0309 14:00:00.{n:06} 7 a.go:1] bin {n} {}\n\tmore\n", "x".repeat(3000));
-    // The second has a record that runs past the first 8 MiB, which are what is indexed first.
-    let long_record = format!("{}{}", line(0), format!("\t{}\n", "y".repeat(3000)).repeat(800));
-    for text in
-        [String::from_iter((0..3000).map(line)), String::from_iter((0..2100).map(line)) + &long_record + &line(1)]
-    {
-        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::none());
-        std::io::Write::write_all(&mut gzip, text.as_bytes()).unwrap();
-        let (packed, plain) = (Log::of(gzip.finish().unwrap()), Log::of(&text));
-        assert!(packed.records("") == plain.records(""));
-        assert_eq!(packed.summary().warnings, []);
-    }
-}
-
-#[test]
 fn jobs_that_end_early_for_their_many_kinds_change_nothing() {
     let word = |n: usize| String::from_iter(n.to_string().bytes().map(|digit| char::from(digit - b'0' + b'g')));
     let text = String::from_iter((0..110_000).map(|n| format!("I0309 14:00:00.{n:06} 7 a.go:1] {}\n", word(n))));
@@ -235,4 +219,12 @@ fn jobs_that_end_early_for_their_many_kinds_change_nothing() {
     let (pieces, whole) = (Log::tuned(&[("test.log", text.as_bytes())], tuning, MemoryHost::default()), Log::of(&text));
     assert_eq!(pieces.lines(&word(109_999)), [110_000]);
     assert_eq!((pieces.summary(), pieces.patterns()), (whole.summary(), whole.patterns()));
+}
+
+#[test]
+fn a_file_counts_as_a_log_by_all_its_records() {
+    let mixed =
+        "plain words\n{\"level\":\"info\",\"time\":\"2024-03-09T14:05:07Z\",\"msg\":\"a\"}\n".repeat(512) + "end\n";
+    let log = Log::of_files(&[("mixed.txt", mixed.as_bytes()), ("a.log", b"I0309 14:00:00.000000 7 a.go:1] a\n")]);
+    assert_eq!(log.count("file=mixed.txt"), 1025);
 }

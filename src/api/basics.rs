@@ -113,3 +113,30 @@ impl fmt::Display for Failure {
 }
 
 impl std::error::Error for Failure {}
+
+/// The bytes `start..end` of a blob.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Span {
+    pub blob: BlobId,
+    pub start: u64,
+    pub end: u64,
+}
+
+impl Span {
+    pub(crate) fn len(&self) -> u64 {
+        self.end - self.start
+    }
+
+    /// At most so many bytes from its start.
+    pub(crate) fn first(self, bytes: u64) -> Self {
+        Self { end: self.end.min(self.start + bytes), ..self }
+    }
+}
+
+/// One file's text. Many members can share a blob.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Member {
+    pub name: String,
+    pub span: Span,
+    pub modified: Micros,
+}

@@ -52,8 +52,6 @@ pub struct Row {
     pub repeats: u32,
     /// Shown as context, though the filters would hide it.
     pub revealed: bool,
-    /// The query box selects it.
-    pub hit: bool,
 }
 
 /// The finding that a record belongs to.

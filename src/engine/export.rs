@@ -8,12 +8,11 @@ use super::rows::value_of;
 use super::script::log_record;
 use super::text::Reading;
 use super::{Engine, Host, State};
-use crate::api::{ExportForm, ExportPage, Failure, Level, Part};
+use crate::api::{ExportForm, ExportPage, Failure, Level, Part, Span};
 use crate::export::csv;
 use crate::index::{Block, Order, RecordId};
 use crate::parse::stamp::format_utc;
 use crate::query::names::Name;
-use crate::scan::Span;
 use crate::sorting::Arrange;
 
 /// Roughly how much of the log goes into a page: where it is only copied, and where it must be parsed.

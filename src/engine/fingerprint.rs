@@ -3,8 +3,7 @@
 use futures::future::try_join_all;
 
 use super::{Engine, Host};
-use crate::api::{Failure, FileId, Fingerprint};
-use crate::scan::Span;
+use crate::api::{Failure, FileId, Fingerprint, Span};
 
 const START_BYTES: u64 = 256;
 /// A file of up to so many samples is hashed whole.

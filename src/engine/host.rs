@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::api::{BlobId, Failure, Input, Status, Warning};
-use crate::scan::{Job, Member, Output, Span};
+use crate::api::{BlobId, Failure, Input, Member, Span, Status, Warning};
+use crate::scan::{Job, Output};
 
 /// Reads bytes, runs jobs and tells the time. Dropping one of its futures cancels that work.
 #[expect(async_fn_in_trait, reason = "the engine runs on one thread")]
@@ -20,7 +20,7 @@ pub trait Host {
     async fn run(&self, job: Job) -> Result<Output, Failure>;
 
     /// Turns inputs into files of UTF-8 text, in order: decompresses, opens archives and transcodes. A plain input
-    /// comes back as it is.
+    /// comes back as it is. `report` hears how far it has got.
     async fn unpack(&self, inputs: Vec<Input>, report: &dyn Fn(Unpacking)) -> Result<Unpacked, Failure>;
 
     /// The engine will not read any other blob of earlier inputs again.

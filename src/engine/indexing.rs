@@ -7,10 +7,10 @@ use futures::future::maybe_done;
 use futures::{StreamExt, stream};
 
 use super::{Engine, Host, apart};
-use crate::api::{Failure, FailureKind, FileId, WarningKind};
+use crate::api::{Failure, FailureKind, FileId, Span, WarningKind};
 use crate::index::{File, JobKinds, MAX_RECORDS};
 use crate::parse::{Ending, MAX_RECORD_LINES};
-use crate::scan::{Indexed, Job, KnownKinds, MAX_RECORD_BYTES, Output, Span, Stretch, Work};
+use crate::scan::{Indexed, Job, KnownKinds, MAX_RECORD_BYTES, Output, Stretch, Work};
 
 /// Sizes in bytes. They change the speed, and never the result.
 #[derive(Clone, Copy, Debug)]

@@ -1,10 +1,10 @@
 //! Files that are written to while they are open.
 
-use super::{Engine, Host, Member};
-use crate::api::{BlobId, Failure, FileId, Input};
+use super::{Engine, Host};
+use crate::api::{BlobId, Failure, FileId, Input, Member, Span};
 use crate::hash::hash_bytes;
 use crate::parse::{Ending, PROFILE_BYTES};
-use crate::scan::{Span, Stretch};
+use crate::scan::Stretch;
 
 impl<H: Host> Engine<H> {
     /// Tells whether a refresh that was cut short took effect, and whether its file is still open.

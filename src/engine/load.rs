@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Activity, Engine, Host, State};
 use crate::api::{
-    ClockOverride, Content, Failure, FailureKind, FileId, Input, Progress, Settings, Summary, WarningKind,
+    ClockOverride, Content, Failure, FailureKind, FileId, Input, Progress, Settings, Summary, Warning, WarningKind,
 };
 use crate::classify::{RuleBook, active_rules};
 use crate::index::{File, Index, Kinds};
@@ -129,6 +129,12 @@ impl<H> Drop for Loading<'_, H> {
                 FailureKind::Changed => (WarningKind::Changed, failure.message.as_str()),
                 _ => (WarningKind::Truncated, failure.message.as_str()),
             };
+            // Apart from the file's own warnings, since reading again does not unpack again.
+            if let Some(growing) = state.index.files.last().filter(|file| file.ready_to.is_some()) {
+                let message = format!("{cause} The rest of it was not unpacked, and the files after it are missing.");
+                let file = growing.member.name.clone();
+                state.warn(Warning { file, kind, message });
+            }
             for file in state.index.files.iter_mut().filter(|file| file.is_pending() || file.ready_to.is_some()) {
                 (file.stopped, file.ready_to) = (true, None);
                 file.warn(kind, format!("{cause} Only the first {} lines are shown.", file.lines));

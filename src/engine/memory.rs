@@ -3,9 +3,9 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::{Host, Member, Unpacked, Unpacking};
-use crate::api::{BlobId, Failure, Input, Micros, Status};
-use crate::scan::{Job, Output, Scanner, Span};
+use super::{Host, Unpacked, Unpacking};
+use crate::api::{BlobId, Failure, Input, Member, Micros, Span, Status};
+use crate::scan::{Job, Output, Scanner};
 use crate::source::{self, Limits, Sink, TextFile};
 
 /// Runs each job at once, on the calling thread. Its futures are ready when first polled.
@@ -81,7 +81,7 @@ impl Host for MemoryHost {
             let blob = self.input("", &text.bytes, 0).blob;
             unpacked.warnings.extend(contents.warnings);
             let members = |files: Vec<TextFile>| files.into_iter().map(move |file| file.into_member(blob));
-            if let Some(files) = text.preview.filter(|_| unpacked.members.is_empty()) {
+            for files in text.previews.into_iter().filter(|_| unpacked.members.is_empty()) {
                 report(Unpacking::Members(members(files).collect()));
             }
             unpacked.members.extend(members(contents.files));
@@ -99,7 +99,7 @@ impl Host for MemoryHost {
 #[derive(Default)]
 struct Text {
     bytes: Vec<u8>,
-    preview: Option<Vec<TextFile>>,
+    previews: Vec<Vec<TextFile>>,
 }
 
 impl Sink for Text {
@@ -113,6 +113,6 @@ impl Sink for Text {
     }
 
     fn preview(&mut self, files: Vec<TextFile>) {
-        self.preview = Some(files);
+        self.previews.push(files);
     }
 }

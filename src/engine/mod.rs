@@ -27,24 +27,24 @@ mod spread;
 mod stats;
 mod status;
 mod styled;
+mod suggest;
+mod tasks;
 mod text;
 mod timeline;
 mod unpacking;
 mod view;
 
 use std::cell::{Ref, RefCell, RefMut};
-use std::pin::Pin;
 use std::rc::Rc;
-use std::task::{Context, Poll};
 
 use futures::channel::oneshot;
-use futures::future::{AbortHandle, Abortable, LocalBoxFuture, ready};
+use futures::future::{AbortHandle, LocalBoxFuture, ready};
 use futures::lock::Mutex;
 
-pub use crate::scan::Member;
 pub use host::{Host, Unpacked, Unpacking};
 pub use indexing::Tuning;
 pub use memory::MemoryHost;
+use tasks::{Activity, apart};
 
 use crate::api::{Failure, Input, Progress, Reply, Request, Settings, Warning};
 use crate::classify::built_in_rules;
@@ -92,17 +92,6 @@ struct State {
     cancels: u32,
 }
 
-/// Long work that the user can cancel.
-#[derive(Clone, Copy, PartialEq)]
-enum Activity {
-    Loading,
-    Searching,
-    Analysing,
-    /// For the page, which wants only the latest of each.
-    Faceting,
-    Tabulating,
-}
-
 impl<H: Host> Engine<H> {
     pub fn new(host: H) -> Self {
         Self::with_tuning(host, Tuning::default())
@@ -119,7 +108,7 @@ impl<H: Host> Engine<H> {
 
     /// Gives each request's work a function of its own, for the reason given at [`apart`].
     #[inline(never)]
-    fn begin(&self, request: Request) -> Work<'_> {
+    fn begin(&self, request: Request) -> Answering<'_> {
         match request {
             Request::Open { inputs, replace } => later(self.open(inputs, replace), Reply::Summary),
             Request::Refresh { previous, input } => later(self.refresh(previous, input), Reply::Done),
@@ -196,58 +185,17 @@ impl<H: Host> Engine<H> {
     fn state_at(&self, epoch: u32) -> Result<RefMut<'_, State>, Failure> {
         Some(self.state_mut()).filter(|state| state.epoch == epoch).ok_or_else(Failure::superseded)
     }
-
-    async fn cancellable<T>(
-        &self,
-        activity: Activity,
-        work: impl Future<Output = Result<T, Failure>>,
-    ) -> Result<T, Failure> {
-        let (handle, registration) = AbortHandle::new_pair();
-        let handle = Rc::new(handle);
-        self.state_mut().running.retain(|(_, other)| Rc::strong_count(other) > 1);
-        self.state_mut().running.push((activity, handle.clone()));
-        Abortable::new(Box::pin(apart(work)), registration).await.unwrap_or_else(|_| Err(Failure::superseded()))
-    }
-
-    async fn only_latest<T>(
-        &self,
-        activity: Activity,
-        work: impl Future<Output = Result<T, Failure>>,
-    ) -> Result<T, Failure> {
-        self.cancel(|other| other == activity);
-        self.cancellable(activity, work).await
-    }
-
-    fn cancel_all(&self) {
-        self.state_mut().cancels += 1;
-        self.cancel(|_| true);
-    }
-
-    fn cancel(&self, which: impl Fn(Activity) -> bool) {
-        self.state().running.iter().filter(|(activity, _)| which(*activity)).for_each(|(_, handle)| handle.abort());
-    }
 }
 
-type Work<'a> = LocalBoxFuture<'a, Result<Reply, Failure>>;
+type Answering<'a> = LocalBoxFuture<'a, Result<Reply, Failure>>;
 
 fn later<'a, T: 'a>(
     work: impl Future<Output = Result<T, Failure>> + 'a,
     reply: impl FnOnce(T) -> Reply + 'a,
-) -> Work<'a> {
+) -> Answering<'a> {
     Box::pin(async { work.await.map(reply) })
 }
 
-fn now<'a>(reply: Reply) -> Work<'a> {
+fn now<'a>(reply: Reply) -> Answering<'a> {
     Box::pin(ready(Ok(reply)))
-}
-
-/// Keeps a future's code in a function of its own. Inlined, it joins one huge function, which a browser takes long to
-/// optimise as soon as any part of it is hot.
-async fn apart<F: Future>(work: F) -> F::Output {
-    #[inline(never)]
-    fn poll<F: Future>(work: Pin<&mut F>, context: &mut Context) -> Poll<F::Output> {
-        work.poll(context)
-    }
-    let mut work = Box::pin(work);
-    std::future::poll_fn(|context| poll(work.as_mut(), context)).await
 }

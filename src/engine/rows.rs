@@ -4,7 +4,7 @@ use super::styled::{clipped, style};
 use super::text::Reading;
 use super::{Engine, Host, State};
 use crate::api::{Anchor, Failure, Flag, MarkKind, Micros, Row, Rows, Severity, Styled};
-use crate::index::Entry;
+use crate::index::{Entry, even_sample};
 use crate::parse::stamp::{SECOND, format_utc};
 use crate::query::TextFinder;
 use crate::query::names::{Indexed, Name};
@@ -84,7 +84,6 @@ impl State {
                     .filter(|gap| *gap >= self.long_gap() && earlier.is_some_and(|at| entry(at).nearest_time() != 0)),
                 repeats: if revealed { 1 } else { view.passing.range_cardinality(position..next) as u32 },
                 revealed,
-                hit: view.hits.contains(position),
             }
         });
         let rows = Rows {
@@ -113,9 +112,7 @@ impl State {
         *self.view.long_gap.get_or_init(|| {
             let (passing, order) = (&self.view.passing, self.view.order());
             let time = |position| self.index.entry(order.record_at(position)).nearest_time();
-            let mut rest = passing.iter();
-            let stride = (passing.len() / SAMPLES) as usize;
-            let samples = std::iter::from_fn(|| rest.nth(stride));
+            let samples = even_sample(passing, SAMPLES);
             let mut gaps: Vec<Micros> =
                 samples.filter_map(|at| Some(time(passing.range(at + 1..).next()?) - time(at))).collect();
             gaps.sort_unstable();

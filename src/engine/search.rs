@@ -91,7 +91,8 @@ impl<H: Host> Engine<H> {
             [self.tuning.small_job / 2, self.tuning.large_job].map(|bytes| (bytes as usize / self.tuning.block).max(1));
         let (mut rest, mut jobs) = (blocks, Vec::new());
         while !rest.is_empty() {
-            let size = (2 * (blocks.len() - rest.len())).min(rest.len() / (workers + 1)).clamp(least, most);
+            let share = (rest.len() / (workers + 1)).max(4 * least);
+            let size = (2 * (blocks.len() - rest.len())).min(share).clamp(least, most);
             jobs.extend(rest.split_off(..size.min(rest.len())));
         }
         let run = async |blocks| {

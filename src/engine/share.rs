@@ -9,13 +9,12 @@ use super::export::{PARSED_BYTES, Pieces, end_line, share_of};
 use super::rows::value_of;
 use super::text::Reading;
 use super::{Engine, Host, State};
-use crate::api::{Failure, FailureKind, FileId, Masking, Note, ShareForm, SharePage, ShareSpec, Shared};
+use crate::api::{Failure, FailureKind, FileId, Masking, Note, ShareForm, SharePage, ShareSpec, Shared, Span};
 use crate::export::mask::Masker;
 use crate::export::redact::Redactor;
 use crate::index::{RecordId, Records, bitmap_of, short_names};
 use crate::parse::{ansi, extract};
 use crate::query::names::Name;
-use crate::scan::Span;
 
 /// A caller can give up between pages, so only the latest few are kept.
 const MOST_WAITING: usize = 3;

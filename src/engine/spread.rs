@@ -2,7 +2,7 @@
 
 use super::State;
 use crate::api::{LevelCounts, Micros, Spread};
-use crate::index::{Picked, RecordId, Records};
+use crate::index::{Picked, RecordId, Records, even_sample};
 
 const SPARKLINE_STEPS: usize = 24;
 /// Of the records, at most this share at either end can be strays.
@@ -66,8 +66,7 @@ impl State {
     #[inline(never)]
     pub(super) fn main_span(&self, records: &Records) -> Option<(Micros, Micros)> {
         const SAMPLES: u64 = 2000;
-        let (mut rest, stride) = (records.iter(), (records.len() / SAMPLES) as usize);
-        let samples = std::iter::from_fn(|| rest.nth(stride)).chain(records.min());
+        let samples = even_sample(records, SAMPLES).chain(records.min());
         let mut times: Vec<Micros> = samples.filter_map(|record| self.index.time(self.index.entry(record))).collect();
         times.sort_unstable();
         let trimmed = if times.len() < 10 { 0 } else { (times.len() / STRAY_SHARE).max(2) };

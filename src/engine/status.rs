@@ -9,7 +9,7 @@ use crate::query;
 /// draw again, on a core that the scan could use, so they slow down once the screen is full.
 const INTERVAL: f64 = 100.0;
 const SLOW_INTERVAL: f64 = 700.0;
-const SCREENFUL: u32 = 100;
+const PLENTY_OF_ROWS: u32 = 100;
 
 impl<H: Host> Engine<H> {
     pub(super) fn announce_if_due(&self) {
@@ -41,7 +41,7 @@ impl<H: Host> Engine<H> {
         let now = self.host.now();
         // Until there are rows, the next news is never too soon.
         let is_empty = status.view.rows == 0 && status.files > 0 && status.view.searching.is_none();
-        let interval = if status.view.rows < SCREENFUL { INTERVAL } else { SLOW_INTERVAL };
+        let interval = if status.view.rows < PLENTY_OF_ROWS { INTERVAL } else { SLOW_INTERVAL };
         state.next_announcement = if is_empty { now } else { now + interval.max(9.0 * (now - started)) };
         state.waiting_for_index.clear();
         drop(state);

@@ -50,13 +50,13 @@ impl State {
         }
         let problems = self.positions_of("is:problem", &self.view.matched.clone());
         let (view, rows) = (&self.view, u64::from(self.view.status.rows));
-        let (mut shown, mut passed, mut start) = (view.shown.iter(), 0, 0);
+        let (mut passed, mut start) = (0, 0);
         let cell = |cell: u32| {
             let row = (u64::from(cell) + 1) * rows / u64::from(cells);
             if row == passed {
                 return TrackCell::default();
             }
-            let last = shown.nth((row - passed - 1) as usize).unwrap_or(u32::MAX - 1);
+            let last = view.shown.select(row as u32 - 1).unwrap_or(u32::MAX - 1);
             let positions = std::mem::replace(&mut start, last + 1)..=last;
             passed = row;
             TrackCell {

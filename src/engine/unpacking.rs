@@ -6,8 +6,8 @@ use futures::StreamExt;
 use futures::channel::mpsc;
 use futures::future::try_join;
 
-use super::{Engine, Host, Member, State, Unpacking};
-use crate::api::{ClockOverride, Failure, Input};
+use super::{Engine, Host, State, Unpacking};
+use crate::api::{ClockOverride, Failure, Input, Member};
 use crate::index::File;
 use crate::parse::PROFILE_BYTES;
 
@@ -21,10 +21,8 @@ impl<H: Host> Engine<H> {
             files
         };
         let index_meanwhile = async {
-            while let Some(mut members) = previews.next().await {
-                while let Ok(later) = previews.try_recv() {
-                    members = later;
-                }
+            // None is skipped, or the order of indexing, which picks the examples, would depend on timing.
+            while let Some(members) = previews.next().await {
                 let mut files = files_of(members, &inputs);
                 // A job reads on past its stop, to the end of a record.
                 let margin = self.tuning.small_job.max(PROFILE_BYTES as u64);

@@ -18,7 +18,7 @@ pub struct View {
     plans: Plans,
     /// What to mark in the text.
     pub finders: Vec<(TextFinder, MarkKind)>,
-    /// The timeline's order, and how many records and files it was made for.
+    /// The timeline's order, and the records that it was made for.
     pub timeline: Order,
     timeline_of: Records,
     /// Takes the timeline's place while the view is sorted by a field.

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{RecordId, Records};
-use crate::api::{FileId, Micros, Place};
-use crate::scan::{Layout, Packed, Span};
+use crate::api::{FileId, Micros, Place, Span};
+use crate::scan::{Layout, Packed};
 
 pub struct Block {
     pub file: FileId,

@@ -6,11 +6,10 @@ use roaring::RoaringBitmap;
 
 use super::calendar::Calendar;
 use super::{Block, origin};
-use crate::api::{BlobId, ClockOverride, Content, CustomFormat, Warning, WarningKind};
+use crate::api::{BlobId, ClockOverride, Content, CustomFormat, Member, Warning, WarningKind};
 use crate::parse::Profile;
 use crate::parse::format::{Format, Section};
 use crate::query::names::Name;
-use crate::scan::Member;
 
 pub struct File {
     pub member: Member,
@@ -39,8 +38,10 @@ pub struct File {
     pub(super) layouts: Layouts,
 }
 
-/// Records by their format, envelopes and quoting.
-pub(super) type Layouts = BTreeMap<(u8, u32, bool), i64>;
+/// A format, its envelopes, and whether it is quoted.
+pub(super) type Layout = (u8, u32, bool);
+/// How many records have each.
+pub(super) type Layouts = BTreeMap<Layout, i64>;
 
 impl File {
     pub fn new(member: Member, input: BlobId, wishes: ClockOverride) -> Self {
@@ -136,7 +137,7 @@ impl File {
 
     /// Such as `klog inside CRI, wraps at 167 columns joined`.
     pub fn describe_reading(&self, custom_formats: &[CustomFormat]) -> String {
-        let weight = |(layout, count): &(&(u8, u32, bool), &i64)| if layout.0 == 0 { **count } else { **count * 20 };
+        let weight = |(layout, count): &(&Layout, &i64)| if layout.0 == 0 { **count } else { **count * 20 };
         let Some((&(format, envelopes, quoted), _)) = self.layouts.iter().max_by_key(weight) else {
             return String::new();
         };

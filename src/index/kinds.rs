@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::file::Layouts;
+use super::file::{Layout, Layouts};
 use crate::api::{CustomFormat, Level, Rule, Severity};
 use crate::classify::patterns::{self, Specimen};
 use crate::hash::{HashedMap, hash_bytes, mix};
@@ -32,6 +32,8 @@ pub struct Kinds {
     /// Apart from `kinds`, so that a pass over all records stays in the cache.
     facts: Vec<Facts>,
     counts: Vec<u32>,
+    /// The first 256 that were met. Later ones count as the last.
+    layouts: Vec<Layout>,
     by_key: HashedMap<u32>,
     patterns: OnceCell<Patterns>,
     /// Changes whenever records may have moved to another pattern.
@@ -43,6 +45,8 @@ pub struct Facts {
     pub level: Level,
     pub clock: Clock,
     pub is_problem: bool,
+    /// Its place in [`Kinds::layouts`].
+    layout: u8,
 }
 
 pub struct Patterns {
@@ -93,7 +97,8 @@ impl Kinds {
                 Some(Severity::Harmless) => false,
                 _ => level >= Level::Error,
             };
-            self.facts.push(Facts { level, clock, is_problem });
+            let layout = self.place_of((kind.traits.format, kind.traits.envelopes.0, kind.traits.quoted));
+            self.facts.push(Facts { level, clock, is_problem, layout });
             self.kinds.push(kind);
             self.counts.push(0);
             self.regroup();
@@ -104,25 +109,29 @@ impl Kinds {
         id
     }
 
+    fn place_of(&mut self, layout: Layout) -> u8 {
+        if !self.layouts.contains(&layout) && self.layouts.len() <= usize::from(u8::MAX) {
+            self.layouts.push(layout);
+        }
+        self.layouts.iter().position(|known| *known == layout).map_or(u8::MAX, |at| at as u8)
+    }
+
     /// Adds a block's records to the counts, or with a `step` of -1 takes them away. Returns how many are
     /// problems, and whether all have a time.
     #[inline(never)]
     pub(super) fn count(&mut self, column: &[i64], step: i32, layouts: &mut Layouts) -> (u32, bool) {
-        const SAMPLED: usize = 64;
         let (mut problems, mut is_all_timed) = (0, true);
         let (counts, facts) = (self.counts.as_mut_slice(), self.facts.as_slice());
+        let mut in_layout = vec![0; self.layouts.len()];
         for &kind in column {
             let (count, facts) = (&mut counts[kind as usize], &facts[kind as usize]);
             problems += u32::from(facts.is_problem);
             is_all_timed &= facts.clock.has_time();
             *count = count.wrapping_add_signed(step);
+            in_layout[usize::from(facts.layout)] += step;
         }
-        // The layouts only name the file's format, for which an even sample of each block is enough.
-        let stride = column.len().div_ceil(SAMPLED).max(1);
-        for at in (0..column.len()).step_by(stride) {
-            let traits = &self.kinds[column[at] as usize].traits;
-            let weight = stride.min(column.len() - at) as i64;
-            *layouts.entry((traits.format, traits.envelopes.0, traits.quoted)).or_default() += i64::from(step) * weight;
+        for (layout, count) in self.layouts.iter().zip(in_layout).filter(|(_, count)| *count != 0) {
+            *layouts.entry(*layout).or_default() += i64::from(count);
         }
         (problems, is_all_timed)
     }

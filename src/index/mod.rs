@@ -17,11 +17,11 @@ pub use file::File;
 pub use kinds::{Finder, Kinds};
 pub use order::{Order, bitmap_of};
 pub use origin::{labels, pod_prefix, short_names};
-pub use passes::Picked;
+pub use passes::{Picked, even_sample};
 
-use crate::api::{BlobId, FileId, Micros, Place};
+use crate::api::{BlobId, FileId, Member, Micros, Place, Span};
 use crate::parse::format::Section;
-use crate::scan::{IndexedStretch, Kind, Member, Packed, Span};
+use crate::scan::{IndexedStretch, Kind, Packed};
 
 pub type RecordId = u32;
 pub type Records = RoaringBitmap;

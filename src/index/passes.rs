@@ -49,9 +49,7 @@ impl Index {
         match passes.iter().filter(|passes| **passes).count() {
             0 => Records::new(),
             all if all == passes.len() => among.clone(),
-            _ => self.filter(among, &mut |block, flags| {
-                block.kinds.zip(flags.iter_mut(), move |kind, flag| *flag = passes[kind as usize]);
-            }),
+            _ => self.filter(among, &mut |block, flags| block.kinds.look_up(passes, flags)),
         }
     }
 
@@ -72,6 +70,12 @@ impl Index {
         }
         Records::from_lsb0_bytes(8 * base, &bits) & among
     }
+}
+
+/// At most `count` of `numbers`, at equal steps.
+pub fn even_sample(numbers: &Records, count: u64) -> impl Iterator<Item = u32> {
+    let stride = (numbers.len() / count) as u32;
+    (stride..).step_by(stride as usize + 1).map_while(|rank| numbers.select(rank))
 }
 
 #[inline(never)]

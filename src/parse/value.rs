@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::cursor::Cursor;
+use crate::api::Unit;
 
 /// Decodes Go and JSON escapes in what stood between quotes. An unknown escape stays as written.
 pub fn unquote(escaped: &[u8]) -> Cow<'_, [u8]> {
@@ -82,7 +83,11 @@ pub fn parse_duration(text: &[u8]) -> Option<f64> {
 
 /// A number, or a duration in seconds.
 pub fn parse_quantity(text: &[u8]) -> Option<f64> {
-    parse_number(text).or_else(|| parse_duration(text))
+    parse_with_unit(text).map(|(quantity, _)| quantity)
+}
+
+pub fn parse_with_unit(text: &[u8]) -> Option<(f64, Unit)> {
+    parse_number(text).map(|number| (number, Unit::Number)).or_else(|| Some((parse_duration(text)?, Unit::Seconds)))
 }
 
 /// About three significant digits, in a form that `parse_duration` reads: `2.64s`, `1m30s`, `720h`.

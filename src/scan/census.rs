@@ -5,10 +5,11 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use super::columns::Labels;
-use super::quantities::{Quantities, parse_with_unit};
+use super::quantities::Quantities;
 use crate::api::Unit;
 use crate::hash::{HashedMap, hash_bytes};
 use crate::parse::Field;
+use crate::parse::value::parse_with_unit;
 use crate::query::names::Name;
 
 pub const MAX_FIELDS: usize = 2000;

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::quantities::parse_with_unit;
 use crate::api::Unit;
 use crate::hash::{HashedMap, hash_bytes};
+use crate::parse::value::parse_with_unit;
 use crate::query::names::Name;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -4,6 +4,7 @@ mod census;
 mod columns;
 mod indexer;
 mod job;
+mod kind;
 mod kinds;
 mod packed;
 mod quantities;
@@ -18,6 +19,7 @@ pub use census::{BIN_EDGES, Census, MAX_FIELDS, MAX_VALUE_BYTES, MAX_VALUES, Num
 pub use columns::{Column, Labels, Wanted};
 pub use indexer::MAX_RECORD_BYTES;
 pub use job::*;
+pub use kind::{Clock, Dating, Kind, Traits};
 pub use packed::Packed;
 pub use quantities::Quantities;
 pub(crate) use search::records_of_lines;

@@ -77,6 +77,23 @@ impl Packed {
         }
     }
 
+    /// Sets each flag to the table's entry for the number in its place.
+    #[inline(never)]
+    pub fn look_up(&self, table: &[bool], flags: &mut [bool]) {
+        if self.width != 2 {
+            return self.zip(flags.iter_mut(), |value, flag| *flag = table[value as usize]);
+        }
+        // The usual width goes eight at a time, which is twice as fast in a browser.
+        let table = &table[self.min as usize..];
+        let entry = |bytes: &[u8; 2]| table[usize::from(u16::from_le_bytes(*bytes))];
+        let ((eights, rest), (flags, last_flags)) =
+            (self.bytes.as_chunks().0.as_chunks::<8>(), flags.as_chunks_mut::<8>());
+        for (eight, flags) in eights.iter().zip(flags) {
+            (0..8).for_each(|at| flags[at] = entry(&eight[at]));
+        }
+        rest.iter().zip(last_flags).for_each(|(bytes, flag)| *flag = entry(bytes));
+    }
+
     #[inline(never)]
     pub fn unpack(&self, values: &mut Vec<i64>) {
         values.resize(self.count(), 0);

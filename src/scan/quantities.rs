@@ -3,9 +3,6 @@
 use serde::{Deserialize, Serialize};
 use sketches_ddsketch::{Config, DDSketch};
 
-use crate::api::Unit;
-use crate::parse::value::{parse_duration, parse_number};
-
 /// Percentiles are exact up to this many values, and within half a percent above.
 const EXACT_VALUES: usize = 10_000;
 
@@ -16,10 +13,6 @@ pub struct Quantities {
     pub range: Option<(f64, f64)>,
     few: Vec<f64>,
     many: Option<Box<DDSketch>>,
-}
-
-pub fn parse_with_unit(text: &[u8]) -> Option<(f64, Unit)> {
-    parse_number(text).map(|number| (number, Unit::Number)).or_else(|| Some((parse_duration(text)?, Unit::Seconds)))
 }
 
 impl Quantities {

@@ -12,8 +12,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::api::{BlobId, Input, Micros, Warning};
-use crate::scan::{Member, Span};
+use crate::api::{BlobId, Input, Member, Micros, Span, Warning};
 
 /// How much of a file's start [`is_packed`] needs.
 pub const HEAD_BYTES: usize = 512;

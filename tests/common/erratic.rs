@@ -6,9 +6,9 @@ use std::rc::Rc;
 
 use fastrand::Rng;
 use futures::channel::oneshot;
-use logpane::api::{BlobId, Failure, FailureKind, Input, Status};
+use logpane::api::{BlobId, Failure, FailureKind, Input, Span, Status};
 use logpane::engine::{Host, MemoryHost, Unpacked};
-use logpane::scan::{Job, Output, Span};
+use logpane::scan::{Job, Output};
 
 pub struct ErraticHost {
     pub memory: MemoryHost,

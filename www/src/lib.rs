@@ -1,7 +1,6 @@
 //! The browser side of logpane: the page, and the workers that run the core.
 
 pub mod app;
-pub mod inspectors;
 pub mod link;
 pub mod viewer_html;
 pub mod worker;

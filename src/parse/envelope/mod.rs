@@ -38,6 +38,7 @@ pub const ENVELOPES: &[Envelope] = &[
 ];
 
 const CRI_ROW: usize = 0;
+const _: () = assert!(matches!(ENVELOPES[CRI_ROW].name.as_bytes(), b"CRI"));
 
 const BASE: Envelope = Envelope { name: "", first_bytes: &[], open: |_, _| None, proves_itself: None, samples: &[] };
 

@@ -69,6 +69,10 @@ const CUSTOM_ROW: usize = 1;
 /// Records number the user's formats after the table's rows.
 pub(super) const MOST_CUSTOM: usize = 256 - FORMATS.len();
 const KLOG_ROW: u32 = 2;
+const _: () = assert!(matches!(
+    (FORMATS[CUSTOM_ROW].name.as_bytes(), FORMATS[KLOG_ROW as usize].name.as_bytes()),
+    (b"custom", b"klog")
+));
 
 const TEXT: Format =
     Format { name: "text", first_bytes: &[], read: |_, _| None, free_lines: false, keyed: false, samples: &[] };

@@ -20,7 +20,7 @@ pub const NEUTRAL_YEAR: i16 = 2000;
 pub const YEARS: std::ops::RangeInclusive<i16> = 1969..=2200;
 const EPOCH: Date = Date::constant(1970, 1, 1);
 
-/// Two words, so that it travels in registers. Copying it field by field cost a third of the time of parsing.
+/// Two words, so that it travels in registers. A copy field by field would stall the processor.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stamp {
     /// Since midnight.

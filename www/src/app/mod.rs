@@ -12,6 +12,7 @@ pub mod header;
 pub mod help;
 pub mod histogram;
 pub mod hooks;
+pub mod inspectors;
 pub mod keys;
 pub mod list;
 pub mod navigate;

@@ -1,5 +1,6 @@
 //! The layout.
 
+use gloo::timers::future::TimeoutFuture;
 use yew::prelude::*;
 
 use super::App;
@@ -10,7 +11,7 @@ use super::focus::focus_list;
 use super::frame::is_embedded;
 use super::header::Header;
 use super::histogram::Histogram;
-use super::hooks::{listen, use_app, use_watch};
+use super::hooks::{listen, use_app, use_task, use_watch};
 use super::keys::use_keys;
 use super::list::List;
 use super::notes::use_notes;
@@ -66,13 +67,31 @@ fn Page() -> Html {
             <Notices />
             <AddressKeeper />
             <DownloadBar />
-            if is_open { <Workspace /> } else if is_downloading { <main class="welcome" /> } else { {welcome(&app)} }
+            if is_open { <Workspace /> } else if is_downloading { <main class="welcome" /> } else { {welcome(&app)}<Primer /> }
             <StatusBar />
             <Intake />
             <Toast />
             // Always one child: Yew pairs children from the end, so one more would start all the others anew.
             {dialog.unwrap_or_default()}
         </div>
+    }
+}
+
+/// Draws an empty workspace for a moment, unseen, so that its code is compiled and its fonts are loaded before a log
+/// is opened.
+#[component]
+fn Primer() -> Html {
+    const MILLIS: u32 = 100;
+    let is_done = use_state(|| false);
+    let finish = is_done.setter();
+    use_task((), async move {
+        TimeoutFuture::new(MILLIS).await;
+        finish.set(true);
+    });
+    html! {
+        if !*is_done {
+            <div class="primer" inert=true><Workspace /><p>{"a…"}<b>{"a"}</b><span class="badge">{"▸"}</span></p></div>
+        }
     }
 }
 

@@ -5,9 +5,8 @@ use std::pin::pin;
 use futures::StreamExt;
 use futures::channel::mpsc::{self, UnboundedSender};
 use futures::future::{Either, select, try_join_all};
-use logpane::api::{BlobId, Failure, FailureKind, Input};
-use logpane::engine::{Member, Unpacked, Unpacking};
-use logpane::scan::Span;
+use logpane::api::{BlobId, Failure, FailureKind, Input, Member, Span};
+use logpane::engine::{Unpacked, Unpacking};
 use logpane::source::TextFile;
 use web_sys::Blob;
 
@@ -30,19 +29,19 @@ pub async fn extract_all(
     let (total, mut done, mut sum) = (inputs.iter().map(|input| input.size).sum::<u64>(), vec![0; inputs.len()], 0);
     let mut homes = vec![None; inputs.len()];
     let extracted = loop {
-        match select(&mut work, notices.select_next_some()).await {
-            Either::Left((extracted, _)) => break extracted?,
-            Either::Right(((at, Notice::Done(bytes)), _)) => {
+        match select(notices.select_next_some(), &mut work).await {
+            Either::Right((extracted, _)) => break extracted?,
+            Either::Left(((at, Notice::Done(bytes)), _)) => {
                 sum = sum + bytes - std::mem::replace(&mut done[at], bytes);
                 report(Unpacking::Done(sum as f32 / total as f32));
             }
-            Either::Right(((0, Notice::SoFar(text, files)), _)) if leads => {
+            Either::Left(((0, Notice::SoFar(text, files)), _)) if leads => {
                 // A worker that takes over from a dead one starts with less.
                 if let Ok(members) = keep(host, inputs[0], &mut homes[0], text.0, files) {
                     report(Unpacking::Members(members));
                 }
             }
-            Either::Right(_) => {}
+            Either::Left(_) => {}
         }
     };
     let results =

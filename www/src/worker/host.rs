@@ -4,9 +4,9 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use js_sys::ArrayBuffer;
-use logpane::api::{BlobId, Failure, Input, Status};
+use logpane::api::{BlobId, Failure, Input, Span, Status};
 use logpane::engine::{Host, Unpacked, Unpacking};
-use logpane::scan::{Job, Output, Span};
+use logpane::scan::{Job, Output};
 
 use super::pool::Pool;
 use super::reading::{CHEAP_GAP, Plan};

@@ -3,9 +3,8 @@
 use futures::future::join_all;
 use futures::{StreamExt, stream};
 use js_sys::Uint8Array;
-use logpane::api::{Failure, FailureKind, Input, Warning, WarningKind};
-use logpane::engine::{Member, Unpacked, Unpacking};
-use logpane::scan::Span;
+use logpane::api::{Failure, FailureKind, Input, Member, Span, Warning, WarningKind};
+use logpane::engine::{Unpacked, Unpacking};
 use logpane::source::{HEAD_BYTES, is_packed};
 
 use super::extraction::extract_all;

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use futures::future::join;
 use gloo::timers::future::TimeoutFuture;
-use logpane::api::{Failure, FailureKind, Input, Request};
-use logpane::scan::Span;
+use logpane::api::{Failure, FailureKind, Input, Request, Span};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, File, FileSystemFileHandle, Response, TransformStream};

@@ -14,7 +14,7 @@ use super::wire::PageWork;
 
 /// More would only wait for the browser's reading, and each costs memory.
 const MOST_WORKERS: usize = 8;
-/// With two streams a core, the browser's threads sleep and wake less often, and reading costs a quarter less.
+/// With two streams a core, the browser's threads sleep and wake less often, and reading costs less.
 const WORKERS_PER_CORE: usize = 2;
 /// Seconds of silence before a worker is given up. The second try waits longer, in case the job is just slow.
 const PATIENCE: [u32; 2] = [8, 120];

@@ -4,8 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use logpane::api::{BlobId, Failure};
-use logpane::scan::Span;
+use logpane::api::{BlobId, Failure, Span};
 use wasm_bindgen::JsCast;
 use web_sys::{Blob, File, FileSystemFileHandle};
 

@@ -6,7 +6,7 @@ use logpane::api::{Detail, Request};
 use yew::prelude::*;
 
 use crate::app::hooks::{use_app, use_task};
-use crate::inspectors::Inspectors;
+use crate::app::inspectors::Inspectors;
 
 /// The inspectors run on the page's thread, where more would hold up the keys.
 const INSPECTED_AT_ONCE: u32 = 2 << 20;

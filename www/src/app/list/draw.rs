@@ -47,6 +47,7 @@ impl List {
             clock: inputs.clock,
             columns: self.widths.shown(&inputs.status, inputs.show_caller, inputs.columns.len()),
             characters: (!inputs.wrap && self.sideways.room > 0.0).then_some((self.sideways.room / CHARACTER) as usize),
+            is_scrolled_sideways: self.sideways.offset > 0.0,
             roomy: total <= ROOMY_ROWS,
         });
         let rows = self.drawn.clone().filter_map(|index| Some((index, self.window.get(index)?.clone())));

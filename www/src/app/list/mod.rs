@@ -21,7 +21,6 @@ use std::rc::Rc;
 
 use futures::FutureExt;
 use gloo::events::EventListener;
-use gloo::timers::callback::Timeout;
 use gloo::timers::future::TimeoutFuture;
 use logpane::api::{Place, Rows, Sort, Status};
 use wasm_bindgen::prelude::*;
@@ -57,6 +56,7 @@ pub struct List {
     /// The revision and generation that rows were last asked for in.
     asked: Option<(u32, u32)>,
     fetching: bool,
+    has_new_rows: bool,
     /// Records were appended while the end was on screen.
     follow: bool,
     /// What the user's last move still needs once its rows are measured.
@@ -148,6 +148,7 @@ impl Component for List {
             drawn: 0..0,
             asked: None,
             fetching: false,
+            has_new_rows: false,
             follow: false,
             intent: None,
             waiting: VecDeque::new(),
@@ -197,6 +198,9 @@ impl Component for List {
             return context.link().send_message(Message::Redraw);
         }
         self.publish();
+        if std::mem::take(&mut self.has_new_rows) && self.app.state().is_busy() {
+            self.app.link.give_way(PageWork::Drawn);
+        }
         self.fetch(context);
         if self.intent.is_none()
             && let Some((command, extend)) = self.waiting.pop_front()
@@ -276,11 +280,7 @@ impl List {
 
     fn take_rows(&mut self, fetch: Fetch, rows: Option<Rows>) {
         self.fetching = false;
-        if self.app.state().is_busy() && self.inputs.status.view.rows > 0 {
-            // The timer runs once these rows are drawn.
-            let link = self.app.link.clone();
-            Timeout::new(0, move || link.give_way(PageWork::Drawn)).forget();
-        }
+        self.has_new_rows = rows.as_ref().is_some_and(|rows| !rows.rows.is_empty());
         if let Purpose::Jump(place) = fetch.purpose {
             self.landed = Some(place);
         }

@@ -10,7 +10,7 @@ use crate::app::format::{self, Clock};
 use crate::app::hooks::use_watch;
 use crate::app::notes::RowNote;
 use crate::app::sidebar::severity_name;
-use crate::app::text::{RecordText, hit_beyond, marked, painted};
+use crate::app::text::{RecordText, hit_beyond, marked, painted, painted_within};
 use crate::app::widgets::cut_in_the_middle;
 
 /// What is the same for all rows.
@@ -20,6 +20,7 @@ pub struct Look {
     pub columns: Columns,
     /// How many characters of a message show, unless lines wrap.
     pub characters: Option<usize>,
+    pub is_scrolled_sideways: bool,
     pub roomy: bool,
 }
 
@@ -48,7 +49,9 @@ pub fn row_id(place: Place) -> String {
 pub fn RowView(props: &RowProps) -> Html {
     let RowProps { row, look, index, selected, unfolded, .. } = props;
     let (place, columns) = (row.place, look.columns);
-    let message = use_memo(row.message.clone(), painted);
+    // Colouring is most of a row's cost, so what is cut off stays plain.
+    let in_sight = look.characters.filter(|_| !look.is_scrolled_sideways && !unfolded);
+    let message = use_memo((row.message.clone(), in_sight), |(message, in_sight)| painted_within(message, *in_sight));
     let class = classes!(
         "record",
         format!("level-{}", row.level.name()),

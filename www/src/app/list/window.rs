@@ -240,7 +240,6 @@ mod tests {
             silence: None,
             repeats: 1,
             revealed: false,
-            hit: false,
         }
     }
 

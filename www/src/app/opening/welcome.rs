@@ -22,8 +22,6 @@ pub fn welcome(app: &App) -> Html {
                 <p class="muted">{"Kubernetes and OpenShift logs, journals, JSON lines, access logs and plain text. \
                      Gigabyte files, must-gather archives and damaged pastes are fine."}</p>
             </div>
-            // Loads the list's fonts now, which takes a trip to another process for each.
-            <p class="font-primer" aria-hidden="true">{"a…"}<b>{"a"}</b><span class="badge">{"▸"}</span></p>
         </main>
     }
 }

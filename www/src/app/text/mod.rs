@@ -5,4 +5,4 @@ mod paint;
 mod tokens;
 
 pub use pages::RecordText;
-pub use paint::{coloured, hit_beyond, marked, painted, stretches};
+pub use paint::{coloured, hit_beyond, marked, painted, painted_within, stretches};

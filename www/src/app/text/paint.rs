@@ -6,7 +6,7 @@ use std::ops::Range;
 use logpane::api::{AnsiColour, AnsiStyle, Mark, MarkKind, Styled};
 use yew::prelude::*;
 
-use super::tokens::{Token, tokens, value_token};
+use super::tokens::{MOST_BYTES, Token, tokens, value_token};
 
 /// A search for one letter would otherwise make thousands of elements a screen.
 const MOST_MARKS: usize = 64;
@@ -16,7 +16,13 @@ const EXCERPT: usize = 240;
 
 /// A line with its tokens coloured and its marks.
 pub fn painted(line: &Styled) -> Html {
-    let mut tokens = tokens(&line.text);
+    painted_within(line, None)
+}
+
+/// As [`painted`], with only the tokens that start within so many characters.
+pub fn painted_within(line: &Styled, characters: Option<usize>) -> Html {
+    let edge = characters.and_then(|characters| line.text.char_indices().nth(characters + characters / 8));
+    let mut tokens = tokens(&line.text, edge.map_or(MOST_BYTES, |(at, _)| at.min(MOST_BYTES)));
     // A token takes the `=` or space before the next one along, which halves the nodes that `a=1 b=2` needs.
     for at in 1..tokens.len() {
         let (end, next) = (tokens[at - 1].0.end, tokens[at].0.start);

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 /// Text beyond this stays plain.
-const MOST_BYTES: usize = 1200;
+pub const MOST_BYTES: usize = 1200;
 const METHODS: [&str; 10] = ["GET", "PUT", "POST", "PATCH", "DELETE", "HEAD", "OPTIONS", "CONNECT", "LIST", "WATCH"];
 const STATUS_KEYS: [&str; 6] = ["status", "resp", "code", "statusCode", "status_code", "response_code"];
 
@@ -40,11 +40,11 @@ impl Token {
     }
 }
 
-/// In order, without overlaps.
-pub fn tokens(text: &str) -> Vec<(Range<usize>, Token)> {
+/// Those that start before `end`, in order, without overlaps.
+pub fn tokens(text: &str, end: usize) -> Vec<(Range<usize>, Token)> {
     let mut found = Vec::new();
     let (mut at, mut key, mut awaits_status) = (0, "", false);
-    while at < text.len().min(MOST_BYTES) {
+    while at < text.len().min(end) {
         let rest = &text[at..];
         let Some(length) = quoted(rest).or_else(|| word(rest)) else {
             at += 1;
@@ -128,7 +128,8 @@ mod tests {
     use super::*;
 
     fn check(text: &str, expected: &str) {
-        let found: Vec<_> = tokens(text).into_iter().map(|(at, token)| format!("{token:?}({})", &text[at])).collect();
+        let found: Vec<_> =
+            tokens(text, MOST_BYTES).into_iter().map(|(at, token)| format!("{token:?}({})", &text[at])).collect();
         assert_eq!(found.join(" "), expected);
     }
 
