@@ -69,16 +69,20 @@ export async function visit(page, url) {
   await page.goto(url);
   await page.waitForFunction(() => "logpane" in window);
   // Under remote control, and only there, Firefox leaves about one worker in twelve unstarted.
-  for (let tries = 0; FIREFOX && tries < 3 && !(await engineAnswers(page)); tries++) {
+  for (let tries = 0; FIREFOX && tries < 15 && !(await engineAnswers(page, 1000 + 400 * tries)); tries++) {
     await page.reload();
     await page.waitForFunction(() => "logpane" in window);
   }
 }
 
-/** @param {import("playwright-core").Page} page */
-function engineAnswers(page) {
-  return page.evaluate(() =>
-    Promise.race([Reflect.get(window, "logpane")?.summary(), new Promise((resolve) => setTimeout(resolve, 5000))]),
+/**
+ * @param {import("playwright-core").Page} page
+ * @param {number} millis
+ */
+function engineAnswers(page, millis) {
+  return page.evaluate(
+    (millis) => Promise.race([Reflect.get(window, "logpane")?.summary(), new Promise((resolve) => setTimeout(resolve, millis))]),
+    millis,
   );
 }
 

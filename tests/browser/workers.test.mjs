@@ -45,7 +45,7 @@ test(
     await openText(page, klog(0, 10));
     const [engine] = await workersNamed(page, "engine");
     await engine.evaluate(() => void setTimeout(() => reportError(new Error("provoked"))));
-    await page.getByText(/worker stopped.*provoked/).waitFor();
+    await page.getByText(/worker stopped.*provoked/).first().waitFor();
     assert.equal((await openText(page, klog(0, 20))).files[0].lines, 20);
   },
   { allowErrors: /provoked/ },
@@ -90,7 +90,7 @@ test(
       // A failed allocation ends in this trap, with no panic before it.
       setTimeout(() => new WebAssembly.Instance(new WebAssembly.Module(trap)));
     });
-    await page.getByText(/ran out of memory/).waitFor();
+    await page.getByText(/ran out of memory/).first().waitFor();
   },
   { allowErrors: /unreachable/ },
 );
