@@ -8,7 +8,7 @@ use crate::query;
 /// Interim statuses come at most this often, in milliseconds, and take at most a tenth of the time. Each has the page
 /// draw again, on a core that the scan could use, so they slow down once the screen is full.
 const INTERVAL: f64 = 100.0;
-const SLOW_INTERVAL: f64 = 700.0;
+const SLOW_INTERVAL: f64 = 900.0;
 const PLENTY_OF_ROWS: u32 = 100;
 
 impl<H: Host> Engine<H> {

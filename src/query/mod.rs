@@ -1,5 +1,6 @@
 //! The query language: its syntax, the meaning of each term, and how to write exact queries.
 
+mod folded;
 mod matcher;
 pub mod names;
 mod row_order;

@@ -159,9 +159,8 @@ impl Sieve {
 
     #[inline(never)]
     fn lines(&self, bytes: &[u8], buffer: &mut Vec<u8>) -> Vec<Suspect> {
-        let end_of_next = self.finder.ends(bytes, buffer);
         let (mut lines, mut line, mut from) = (Vec::new(), 0, 0);
-        while let Some(end) = end_of_next(from) {
+        while let Some(end) = self.finder.end_of_next(bytes, from, buffer) {
             line += memchr::memchr_iter(b'\n', &bytes[from..end]).count() as u32;
             // A match that ends with a line end may lie in the record before.
             if end > from && bytes[end - 1] == b'\n' {

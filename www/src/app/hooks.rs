@@ -105,7 +105,9 @@ fn use_any_answer(
             let are_rows_drawn = |state: &State| state.drawn.is_some_and(|drawn| drawn.1 == generation);
             select(TimeoutFuture::new(LAG_MS), pin!(app.until(are_rows_drawn))).await;
             TimeoutFuture::new(0).await;
-            select(TimeoutFuture::new(THROTTLE_MS), pin!(app.until(|state| !state.is_busy()))).await;
+            // Most searches end soon, and an overview of half of one would only slow it.
+            let patience = if app.state().status.loading.is_some() { THROTTLE_MS } else { PACE_MS };
+            select(TimeoutFuture::new(patience), pin!(app.until(|state| !state.is_busy()))).await;
         }
         let interval = if refresh == Refresh::Paced { PACE_MS } else { THROTTLE_MS };
         loop {
