@@ -26,8 +26,7 @@ impl<H: Host> Engine<H> {
         let counts = state.index.count_by_kind(&records);
         let groups = state.kinds_by_finder(&counts);
         let spreads = state.spreads(&records, groups.len(), &group_of(counts.len(), groups.values()));
-        let included = state.index.files.iter().filter(|file| file.included);
-        let is_whole_log = records.len() == included.map(|file| u64::from(file.records)).sum::<u64>();
+        let is_whole_log = records.len() == state.index.included().len();
         let findings = groups.iter().zip(spreads).map(|((&finder, kinds), spread)| {
             let finding = state.finding(finder, kinds, &counts);
             let mut reason = state.facts(kinds, &counts, finding.severity, &spread);

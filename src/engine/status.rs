@@ -18,16 +18,19 @@ impl<H: Host> Engine<H> {
         }
     }
 
-    /// Leaves the revision as it is, or the page would ask for the same analysis again.
     pub(super) fn announce_analysis(&self, progress: Option<Progress>) {
         self.state_mut().analysing = progress;
-        let status = self.state().status();
-        self.host.announce(status);
+        self.announce_same_revision();
     }
 
     /// For a limit that shows only when something is looked at.
     pub(super) fn warn_of_limit(&self, message: String) {
         self.state_mut().warn(Warning { file: String::new(), kind: WarningKind::Limit, message });
+        self.announce_same_revision();
+    }
+
+    /// With a new revision, the page would ask for the same analysis again.
+    fn announce_same_revision(&self) {
         let status = self.state().status();
         self.host.announce(status);
     }

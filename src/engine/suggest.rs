@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::styled::clipped;
 use super::{Engine, Host};
 use crate::api::{Failure, Suggestion};
-use crate::index::Records;
+use crate::index::records_of;
 use crate::query::as_value;
 use crate::query::names::{INDEXED, Indexed, Name};
 use crate::scan::Census;
@@ -76,17 +76,13 @@ impl<H: Host> Engine<H> {
         if let Some((_, sample)) = self.state().sample.as_ref().filter(|(taken_at, _)| all.len() < 2 * taken_at) {
             return Ok(sample.clone());
         }
-        let mut records = Records::new();
-        {
+        let records = {
             let index = &self.state().index;
             let blocks = index.blocks_holding(&all);
             let stride =
                 (all.len() as usize / (1000 * SAMPLED_BLOCKS)).clamp(1, blocks.len().div_ceil(SAMPLED_BLOCKS).max(1));
-            blocks
-                .into_iter()
-                .step_by(stride)
-                .for_each(|block| _ = records.insert_range(index.blocks[block].records()));
-        }
+            records_of(blocks.into_iter().step_by(stride).map(|block| &index.blocks[block]))
+        };
         let sample = Rc::new(self.census(&records).await?);
         self.state_at(epoch)?.sample = Some((all.len(), sample.clone()));
         Ok(sample)

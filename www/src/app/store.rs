@@ -18,7 +18,8 @@ use super::view::SentQueries;
 use crate::link::{Event, Link};
 
 const TOAST_MS: u32 = 3500;
-/// A search that ends this soon is shown only when done or when it fills the screen, so that typing does not blank the list at every key.
+/// A search that ends this soon is shown only when done or when it fills the screen, so that typing does not blank the
+/// list at every key.
 const QUICK_SEARCH_MS: u32 = 120;
 const SCREENFUL: u32 = 40;
 const WORTH_A_RESTART_BYTES: u64 = 32 << 20;
