@@ -40,8 +40,15 @@ const TABS: &[Tab] = &[
 impl App {
     pub fn go_to_tab(&self, index: usize) {
         self.update(|state| state.show_tab(TABS[index].0));
-        // A sidebar that was shut is drawn by then, since Yew queued that first.
-        spawn_local(async move { focus(&format!("#tab-{index}")) });
+        spawn_local(async move {
+            // Yew pauses a slow drawing, so a sidebar that was shut may take some turns to appear.
+            for _ in 0..50 {
+                if gloo::utils::document().get_element_by_id(&format!("tab-{index}")).is_some() {
+                    return focus(&format!("#tab-{index}"));
+                }
+                gloo::timers::future::TimeoutFuture::new(0).await;
+            }
+        });
     }
 }
 
