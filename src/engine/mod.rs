@@ -2,6 +2,7 @@
 //!
 //! Many requests are under way at once on one thread. They share one [`State`], which none holds across an `await`.
 
+mod adding;
 mod columns;
 mod compare;
 mod detail;
@@ -31,7 +32,6 @@ mod suggest;
 mod tasks;
 mod text;
 mod timeline;
-mod unpacking;
 mod view;
 
 use std::cell::{Ref, RefCell, RefMut};

@@ -3,6 +3,7 @@
 pub mod app;
 pub mod link;
 pub mod viewer_html;
+mod wire;
 pub mod worker;
 
 const DEMO_LOG: &str = include_str!("app/opening/demo.log");

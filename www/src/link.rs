@@ -11,8 +11,8 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::Blob;
 use yew::Callback;
 
-use crate::worker::peer::{News, Peer, Role};
-use crate::worker::wire::{EngineCall, Js, PageWork, SentSource, from_js};
+use crate::wire::peer::{News, Peer, Role};
+use crate::wire::{EngineCall, Js, PageWork, SentSource, from_js};
 
 /// Something to open.
 #[derive(Clone)]

@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, BlobPropertyBag, FileReader, ReadableWritablePair, Response};
 
-use crate::worker::wire::describe;
+use crate::wire::describe;
 
 /// Keeps each element far below the longest string that a browser can hold.
 const PART_BYTES: usize = 6 << 20;

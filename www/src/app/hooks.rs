@@ -18,7 +18,7 @@ use yew::prelude::*;
 
 use super::App;
 use super::state::State;
-use crate::worker::wire::from_js;
+use crate::wire::from_js;
 
 /// The least time between two askings of one question while the log is being read.
 const THROTTLE_MS: u32 = 300;

@@ -41,7 +41,7 @@ use gloo::events::EventListener;
 
 pub use store::App;
 
-use crate::worker::wire::PageWork;
+use crate::wire::PageWork;
 
 /// Starts the engine, draws the page into the document's body, and installs `window.logpane`.
 pub fn start() {

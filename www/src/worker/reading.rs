@@ -10,8 +10,8 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, ReadableStreamByobReader, ReadableStreamReadResult};
 
-use super::serve::{now, pause};
-use super::wire::{Js, unreadable};
+use crate::wire::serve::{now, pause};
+use crate::wire::{Js, unreadable};
 
 /// Reading through a gap this long costs about as much as one more slice.
 pub const CHEAP_GAP: u64 = 384 << 10;

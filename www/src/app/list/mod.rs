@@ -33,7 +33,7 @@ use super::format::Clock;
 use super::keys::{Command, listen_for_keys};
 use super::state::{Selection, State, version};
 use super::store::Watch;
-use crate::worker::wire::PageWork;
+use crate::wire::PageWork;
 use columns::Widths;
 pub use columns::column_tool;
 use commands::Intent;

@@ -18,7 +18,7 @@ use crate::app::hooks::{use_app, use_task, use_watch};
 use crate::app::opening::invoke;
 use crate::app::widgets::Dialog;
 use crate::app::{App, format};
-use crate::worker::wire::{Js, describe, free, from_js};
+use crate::wire::{Js, describe, free, from_js};
 
 /// The browser may have no room to hold more than this, so it goes straight to a file where that is possible.
 const HELD_BYTES: u64 = 1200 << 20;

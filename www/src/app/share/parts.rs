@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, ReadableStreamDefaultReader, ReadableWritablePair};
 
-use crate::worker::wire::{describe, free};
+use crate::wire::{describe, free};
 
 /// Gzip can make a thousand times as much of this, all at once.
 const GZIP_STEP: u32 = 32 << 10;

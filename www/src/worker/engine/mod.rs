@@ -1,5 +1,13 @@
 //! The engine's worker: answers the page.
 
+mod archives;
+mod host;
+mod intake;
+mod live;
+mod pool;
+mod rehearsal;
+mod store;
+
 use std::rc::Rc;
 
 use futures::future::abortable;
@@ -8,13 +16,12 @@ use logpane::engine::Engine;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
 
-use super::host::BrowserHost;
-use super::live;
-use super::pool::Pool;
-use super::rehearsal::rehearse;
-use super::serve::{Answer, serve};
-use super::store::{Entry, Store};
-use super::wire::{EngineCall, SentSource};
+use self::host::BrowserHost;
+use self::pool::Pool;
+use self::rehearsal::rehearse;
+use self::store::{Entry, Store};
+use crate::wire::serve::{Answer, serve};
+use crate::wire::{EngineCall, SentSource};
 
 #[derive(Clone)]
 pub struct Session {

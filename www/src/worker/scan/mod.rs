@@ -1,5 +1,7 @@
 //! A scan worker: runs the engine's jobs, one at a time.
 
+pub mod unpack;
+
 use std::cell::RefCell;
 
 use js_sys::{ArrayBuffer, Uint8Array, WebAssembly};
@@ -9,10 +11,9 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsCast;
 use web_sys::Blob;
 
-use super::reading::Plan;
-use super::serve::{Answer, rest, serve};
-use super::unpacking;
-use super::wire::{Js, from_buffer, to_buffer};
+use crate::wire::serve::{Answer, rest, serve};
+use crate::wire::{Js, from_buffer, to_buffer};
+use crate::worker::reading::Plan;
 
 /// A worker with more memory than this is worth replacing.
 const BLOATED_BYTES: u32 = 48 << 20;
@@ -24,7 +25,7 @@ const FEED_BYTES: u32 = 256 << 10;
 pub enum ScanCall {
     /// Answers [`Scanned`].
     Run { job: Js<ArrayBuffer>, plan: Plan },
-    /// Answers [`unpacking::Extracted`].
+    /// Answers [`unpack::Extracted`].
     Unpack { input: Input, blob: Js<Blob> },
 }
 
@@ -38,7 +39,7 @@ pub fn start() {
     let scanner = RefCell::new(Scanner::default());
     serve(async move |call| match call {
         ScanCall::Run { job, plan } => run(&scanner, job.0, plan).await,
-        ScanCall::Unpack { input, blob } => Answer::new(&unpacking::unpack(&input, blob.0)?, None),
+        ScanCall::Unpack { input, blob } => Answer::new(&unpack::unpack(&input, blob.0)?, None),
     });
 }
 

@@ -11,11 +11,11 @@ use logpane::source::TextFile;
 use web_sys::Blob;
 
 use super::host::BrowserHost;
-use super::peer::News;
-use super::scan::ScanCall;
 use super::store::Entry;
-use super::unpacking::{Extracted, Notice};
-use super::wire::{Js, from_js};
+use crate::wire::peer::News;
+use crate::wire::{Js, from_js};
+use crate::worker::scan::ScanCall;
+use crate::worker::scan::unpack::{Extracted, Notice};
 
 /// Files keep their order, so only the first input is previewed, and only if it `leads` all that is being opened.
 pub async fn extract_all(

@@ -15,7 +15,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent, Performance};
 
-use super::wire::{CallId, FromWorker, Js, ToWorker, from_js, to_js};
+use super::{CallId, FromWorker, Js, ToWorker, from_js, to_js};
 
 thread_local! {
     static REST_UNTIL: Cell<f64> = const { Cell::new(0.0) };

@@ -9,9 +9,9 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, File, FileSystemFileHandle, Response, TransformStream};
 
-use super::engine::{Session, micros};
-use super::reading::Piece;
 use super::store::{Entry, Store};
+use super::{Session, micros};
+use crate::worker::reading::Piece;
 
 const POLL_MILLIS: u32 = 500;
 /// Each poll looks at this many files, so that a large folder stays cheap.

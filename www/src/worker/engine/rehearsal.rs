@@ -8,12 +8,12 @@ use logpane::api::{Anchor, Failure, Request, Scope, ViewSpec};
 use logpane::engine::{Engine, Tuning};
 use wasm_bindgen::JsValue;
 
-use super::engine::Session;
+use super::Session;
 use super::host::BrowserHost;
 use super::pool::Pool;
-use super::reading::join;
 use super::store::{Entry, Store};
 use crate::DEMO_LOG;
+use crate::worker::reading::join;
 
 /// A log that comes with the page's address is on its way by then, and has the cores to itself.
 const DELAY_MILLIS: u32 = 30;

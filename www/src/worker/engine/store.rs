@@ -8,7 +8,7 @@ use logpane::api::{BlobId, Failure, Span};
 use wasm_bindgen::JsCast;
 use web_sys::{Blob, File, FileSystemFileHandle};
 
-use super::reading::Piece;
+use crate::worker::reading::Piece;
 
 /// All private copies together. They live in the browser's blob storage, not in the tab.
 const PRIVATE_COPY_BYTES: u64 = 384 << 20;

@@ -7,12 +7,12 @@ use logpane::api::{Failure, FailureKind, Input, Member, Span, Warning, WarningKi
 use logpane::engine::{Unpacked, Unpacking};
 use logpane::source::{HEAD_BYTES, is_packed};
 
-use super::extraction::extract_all;
+use super::archives::extract_all;
 use super::host::BrowserHost;
 use super::live::despite_appends;
-use super::reading::{Piece, join};
 use super::store::Store;
-use super::wire::free;
+use crate::wire::free;
+use crate::worker::reading::{Piece, join};
 
 /// Opening a file costs more than reading this much of it, so such a file is read once and for all.
 const SMALL_FILE_BYTES: u64 = 256 << 10;

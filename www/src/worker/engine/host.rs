@@ -9,11 +9,12 @@ use logpane::engine::{Host, Unpacked, Unpacking};
 use logpane::scan::{Job, Output};
 
 use super::pool::Pool;
-use super::reading::{CHEAP_GAP, Plan};
-use super::scan::{ScanCall, Scanned};
 use super::store::Store;
-use super::wire::{Js, PageWork, from_buffer, from_js, into_bytes, to_buffer};
-use super::{intake, live, serve};
+use super::{intake, live};
+use crate::wire::serve;
+use crate::wire::{Js, PageWork, from_buffer, from_js, into_bytes, to_buffer};
+use crate::worker::reading::{CHEAP_GAP, Plan};
+use crate::worker::scan::{ScanCall, Scanned};
 
 const WORTH_RECLAIMING_BYTES: u64 = 32 << 20;
 /// Asking for a buffer this large starts a collection. Its pages are never touched, so they cost no memory.

@@ -1,5 +1,8 @@
 //! What crosses between threads, and how.
 
+pub mod peer;
+pub mod serve;
+
 use js_sys::{Array, ArrayBuffer, Uint8Array};
 use logpane::api::{Failure, FailureKind, Request};
 use serde::de::DeserializeOwned;

@@ -13,7 +13,7 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, ErrorEvent, Event, MessageEvent, Url, Worker, WorkerOptions};
 
-use super::wire::{CallId, FromWorker, Js, ToWorker, describe, from_js, to_js};
+use super::{CallId, FromWorker, Js, ToWorker, describe, from_js, to_js};
 
 #[derive(Clone, Copy)]
 pub enum Role {

@@ -8,9 +8,9 @@ use futures::channel::oneshot;
 use gloo::timers::callback::Timeout;
 use logpane::api::{Failure, FailureKind};
 
-use super::peer::{Peer, Role};
-use super::serve::{now, scope};
-use super::wire::PageWork;
+use crate::wire::PageWork;
+use crate::wire::peer::{Peer, Role};
+use crate::wire::serve::{now, scope};
 
 /// More would only wait for the browser's reading, and each costs memory.
 const MOST_WORKERS: usize = 8;

@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, FileReaderSync};
 
-use super::reading::{Piece, join};
-use super::serve::notify;
-use super::wire::{Js, into_bytes, unreadable};
+use crate::wire::serve::notify;
+use crate::wire::{Js, into_bytes, unreadable};
+use crate::worker::reading::{Piece, join};
 
 const READ_BYTES: u64 = 4 << 20;
 
