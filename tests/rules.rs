@@ -58,7 +58,8 @@ fn no_rule_runs_on_ordinary_lines() {
         "successfully renewed lease shop/sorter",
         "finished with 0 errors, and the error rate is fine",
     ] {
-        let gate = rules.gate(line.as_bytes(), shape::Hasher::new(line.as_bytes()).hash(line.as_bytes()));
+        let shapes = &mut shape::Hasher::new(line.as_bytes());
+        let gate = rules.gate(line.as_bytes(), shapes.hash(line.as_bytes()), shapes);
         assert!(rules.is_shut(gate), "{line}");
     }
 }

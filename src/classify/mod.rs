@@ -2,6 +2,7 @@
 
 mod built_in;
 pub mod patterns;
+mod phrase_finder;
 mod rule_book;
 pub mod shape;
 mod subject;

@@ -2,12 +2,11 @@
 //!
 //! A line's shape selects the few rules whose phrases it holds, once per shape. Only these run on the record.
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
-
+use super::phrase_finder::PhraseFinder;
 use super::shape::{self, Placeholder};
 use super::{built_in_rules, subject};
 use crate::api::{Failure, Level, Rule, Settings, Severity, Subject};
-use crate::hash::HashedMap;
+use crate::hash::{HashedMap, hash_bytes};
 use crate::parse::value::parse_duration;
 use crate::parse::{Parsed, Record, is_frame};
 use crate::query::names::Name;
@@ -15,9 +14,9 @@ use crate::query::{self, Candidate, Expr, Matcher, TextFinder};
 use crate::sorting::Arrange;
 
 const MAX_SUBJECT_BYTES: usize = 200;
-const MAX_REMEMBERED_SHAPES: usize = 500_000;
-/// A DFA is several times faster, but takes as long to build as searching this much without one.
-const BYTES_WORTH_A_DFA: usize = 2 << 20;
+/// Few enough to stay in the processor's cache.
+const REMEMBERED_SHAPES: usize = 1 << 15;
+const MAX_GATES: usize = 100_000;
 const MAX_WILDCARDS: usize = 3;
 /// Read as one more line of a crash report, since those of some runtimes have no words in common.
 const CRASH_PHRASE: &[u8] = b"{crash}";
@@ -37,15 +36,16 @@ pub struct RuleBook {
     rules: Vec<Compiled>,
     /// In the order of their rules.
     phrases: Vec<Phrase>,
-    /// The shapes of the phrases, and the phrase of each.
-    shapes: Vec<Vec<u8>>,
+    /// Finds the shapes of the phrases.
+    finder: PhraseFinder,
     phrase_of_shape: Vec<u32>,
-    finder: AhoCorasick,
-    bytes_searched: usize,
-    gate_of_shape: HashedMap<Gate>,
+    /// A shape's hash picks its place, and takes it over.
+    recent: Vec<(u64, Gate)>,
+    gate_of_phrases: HashedMap<Gate>,
     /// The phrases of each gate, in order.
     gates: Vec<Vec<u32>>,
     candidates: Vec<u32>,
+    shape: Vec<u8>,
 }
 
 /// The phrases that one shape holds.
@@ -92,49 +92,55 @@ impl RuleBook {
                 phrases.push(Phrase { rule, literals });
             }
         }
-        let finder = finder_of(&shapes, AhoCorasickKind::ContiguousNFA)?;
-        let (gate_of_shape, candidates, bytes_searched) = Default::default();
         Ok(Self {
             rules: compiled,
             phrases,
-            shapes,
+            finder: PhraseFinder::new(&shapes),
             phrase_of_shape,
-            finder,
-            bytes_searched,
-            gate_of_shape,
+            recent: vec![Default::default(); REMEMBERED_SHAPES],
+            gate_of_phrases: HashedMap::default(),
             gates: vec![always],
-            candidates,
+            candidates: Vec::new(),
+            shape: Vec::new(),
         })
     }
 
     /// Makes all gates void.
-    pub fn forget_shapes_if_many(&mut self) {
-        if self.gate_of_shape.len() > MAX_REMEMBERED_SHAPES {
-            self.gate_of_shape = HashedMap::default();
+    pub fn forget_gates_if_many(&mut self) {
+        if self.gates.len() > MAX_GATES {
+            self.recent.fill(Default::default());
+            self.gate_of_phrases.clear();
             self.gates.truncate(1);
         }
     }
 
     #[inline(never)]
-    pub fn gate(&mut self, line: &[u8], shape_hash: u64) -> Gate {
-        *self.gate_of_shape.entry(shape_hash).or_insert_with(|| {
-            // A phrase that starts with a space is meant to start a word.
-            let shape = [b" ", &shape::text(line)[..]].concat();
-            let was_searched = self.bytes_searched;
-            self.bytes_searched = was_searched.saturating_add(shape.len());
-            if (was_searched..self.bytes_searched).contains(&BYTES_WORTH_A_DFA)
-                && let Ok(faster) = finder_of(&self.shapes, AhoCorasickKind::DFA)
-            {
-                self.finder = faster;
+    pub fn gate(&mut self, line: &[u8], shape_hash: u64, shapes: &mut shape::Hasher) -> Gate {
+        let place = shape_hash as usize % REMEMBERED_SHAPES;
+        if self.recent[place].0 != shape_hash {
+            self.recent[place] = (shape_hash, self.find_gate(line, shapes));
+        }
+        self.recent[place].1
+    }
+
+    fn find_gate(&mut self, line: &[u8], shapes: &mut shape::Hasher) -> Gate {
+        // A phrase that starts with a space is meant to start a word.
+        self.shape.clear();
+        self.shape.push(b' ');
+        shapes.append_text(line, &mut self.shape);
+        let mut phrases = Vec::new();
+        self.finder.find(&self.shape, &mut |shape| {
+            let phrase = self.phrase_of_shape[shape];
+            if let Err(at) = phrases.binary_search(&phrase) {
+                phrases.insert(at, phrase);
             }
-            let hits = self.finder.find_overlapping_iter(&shape);
-            let mut phrases: Vec<u32> = hits.map(|hit| self.phrase_of_shape[hit.pattern().as_usize()]).collect();
-            if phrases.is_empty() {
-                return Gate::default();
-            }
+        });
+        if phrases.is_empty() {
+            return Gate::default();
+        }
+        *self.gate_of_phrases.entry(hash_bytes(0, bytemuck::cast_slice(&phrases))).or_insert_with(|| {
             phrases.extend(&self.gates[0]);
             phrases.sort_unstable();
-            phrases.dedup();
             self.gates.push(phrases);
             Gate(self.gates.len() as u32 - 1)
         })
@@ -155,11 +161,12 @@ impl RuleBook {
         candidate: &mut Candidate<'_, 'a>,
     ) -> Option<Verdict<'a>> {
         self.candidates.clone_from(&self.gates[gate.0 as usize]);
-        let mut shapes = shape::Hasher::new(parsed.bytes);
+        let shapes = &mut shape::Hasher::new(parsed.bytes);
         let crash = (record.format_name() == "crash").then_some(CRASH_PHRASE);
         let request = record.header.is_troubled_request.then_some(REQUEST_PHRASE);
         for line in lines_after_first(parsed, record).chain(crash).chain(request) {
-            let gate = self.gate(line, shapes.hash(line));
+            let hash = shapes.hash(line);
+            let gate = self.gate(line, hash, shapes);
             if gate != Gate::default() {
                 self.candidates.extend(&self.gates[gate.0 as usize]);
                 self.candidates.sort_unstable();
@@ -183,11 +190,6 @@ impl RuleBook {
             })
         })
     }
-}
-
-fn finder_of(shapes: &[Vec<u8>], kind: AhoCorasickKind) -> Result<AhoCorasick, Failure> {
-    let finder = AhoCorasick::builder().ascii_case_insensitive(true).kind(Some(kind)).build(shapes);
-    finder.map_err(|error| Failure::invalid(error.to_string()))
 }
 
 /// Stack frames name functions, not events, so rules leave them out.

@@ -58,6 +58,23 @@ impl<'a> Hasher<'a> {
         hash_stretch(state, padded, rest, line.len(), 0)
     }
 
+    #[inline(never)]
+    pub fn append_text(&mut self, line: &[u8], shape: &mut Vec<u8>) {
+        let padded = self.padded(line);
+        shape.reserve(padded.len());
+        // Copying whole runs and dropping the excess is quicker than a call for each short stretch.
+        let copy = |shape: &mut Vec<u8>, start: usize, end: usize| {
+            let length = shape.len() + end - start;
+            (start..end).step_by(RUN).for_each(|at| shape.extend_from_slice(load::<RUN>(padded, at)));
+            shape.truncate(length);
+        };
+        let rest = walk(padded, |start, end, placeholder| {
+            copy(shape, start, end);
+            shape.push(placeholder);
+        });
+        copy(shape, rest, line.len());
+    }
+
     /// Adds `text`, as it is, to a hash.
     #[inline]
     pub fn with(&mut self, hash: u64, text: &[u8]) -> u64 {
@@ -72,12 +89,8 @@ impl<'a> Hasher<'a> {
 }
 
 pub fn text(line: &[u8]) -> Vec<u8> {
-    let mut shape = Vec::with_capacity(line.len());
-    let rest = walk(pad(line, &mut Vec::new()), |start, end, placeholder| {
-        shape.extend_from_slice(&line[start..end]);
-        shape.push(placeholder);
-    });
-    shape.extend_from_slice(&line[rest..]);
+    let mut shape = Vec::new();
+    Hasher::new(&[]).append_text(line, &mut shape);
     shape
 }
 

@@ -1,7 +1,6 @@
 //! The kinds of the whole log, and the patterns and findings that they fall into.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::file::{Layout, Layouts};
@@ -74,8 +73,7 @@ impl Kinds {
             && !self.by_key.contains_key(&kind.key)
         {
             self.lost_subjects = true;
-            let site = hash_bytes(hash_bytes(0, kind.shape.as_bytes()), kind.caller.as_bytes());
-            kind = Kind { key: mix(site, kind.traits.key()), subject: String::new(), ..kind };
+            kind = Kind { key: mix(site_of(&kind), kind.traits.key()), subject: String::new(), ..kind };
         }
         if self.kinds.len() >= MAX_KINDS && !self.by_key.contains_key(&kind.key) {
             self.overflowed = true;
@@ -196,11 +194,11 @@ impl Kinds {
 
     pub fn patterns(&self) -> &Patterns {
         self.patterns.get_or_init(|| {
-            let (mut specimens, mut known) = (Vec::new(), HashMap::new());
+            let (mut specimens, mut known) = (Vec::new(), HashedMap::default());
             let of_kind = self.kinds.iter().zip(&self.counts).map(|(kind, &count)| {
                 // A line that was read while half written leaves a kind with no records.
                 (count > 0).then(|| {
-                    *known.entry((&kind.shape, &kind.caller)).or_insert_with(|| {
+                    *known.entry(site_of(kind)).or_insert_with(|| {
                         specimens.push(Specimen { shape: &kind.shape, caller: &kind.caller });
                         specimens.len() - 1
                     })
@@ -257,4 +255,9 @@ impl Kinds {
             Indexed::Time | Indexed::File | Indexed::Line => None,
         }
     }
+}
+
+/// A hash of its shape, as clipped, and its caller.
+fn site_of(kind: &Kind) -> u64 {
+    hash_bytes(hash_bytes(0, kind.shape.as_bytes()), kind.caller.as_bytes())
 }

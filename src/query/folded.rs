@@ -60,7 +60,7 @@ impl Folded {
 }
 
 /// A build for size does not vectorise a plain loop.
-fn fold_case<'a>(text: &[u8], buffer: &'a mut Vec<u8>) -> &'a [u8] {
+pub fn fold_case<'a>(text: &[u8], buffer: &'a mut Vec<u8>) -> &'a [u8] {
     if buffer.len() < text.len() {
         buffer.resize(text.len(), 0);
     }

@@ -11,6 +11,7 @@ mod text;
 mod tree;
 mod write;
 
+pub(crate) use folded::fold_case;
 pub use matcher::{Candidate, Matcher, ValueTest, parse_time};
 pub use row_order::row_order;
 pub use syntax::{Role, has_stats, parse, roles};

@@ -112,7 +112,7 @@ impl KindTable {
     #[inline(never)]
     fn look_closer<'p, 'a>(&mut self, record: &'p Record<'a>, hashes: Hashes, block: &mut Block<'p, 'a>) -> u32 {
         let Block { parsed, candidate, rules, .. } = block;
-        let gate = rules.gate(record.header.message, hashes.shape);
+        let gate = rules.gate(record.header.message, hashes.shape, &mut shape::Hasher::new(parsed.bytes));
         let verdict = rules.judge(gate, parsed, record, candidate.at(record));
         let traits = Traits {
             rule: verdict.map(|verdict| verdict.rule),

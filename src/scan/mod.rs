@@ -69,7 +69,7 @@ impl Scanner {
             rules: RuleBook::new(&active_rules(&settings)).expect(CHECKED),
             settings,
         });
-        tools.rules.forget_shapes_if_many();
+        tools.rules.forget_gates_if_many();
         self.running = Some(match work {
             Work::Index { stretches, block_bytes, known } => {
                 Running::Index(Box::new(Indexer::new(stretches, block_bytes, known)))
