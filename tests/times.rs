@@ -88,6 +88,22 @@ fn the_user_overrides_the_guesses() {
 }
 
 #[test]
+fn an_override_leaves_no_trace_in_the_next() {
+    let lines = [
+        klog("0228 23:00:00", "a"),
+        "$ b\n".into(),
+        klog("0229 01:00:00", "c"),
+        "2024-03-01T00:00:00Z INFO d\n".into(),
+    ];
+    let log = Log::of(lines.concat());
+    let set = |clock| log.ask::<()>(Request::SetClock { file: 0, clock });
+    set(ClockOverride { year: Some(2001), zone: Some(-3600), shift: 1_000_000 });
+    assert_eq!(times(&log), ["2001-03-01T00:00:01", "2001-03-01T02:00:01", "2024-03-01T00:00:01"]);
+    set(ClockOverride::default());
+    assert_eq!(times(&log), ["2024-02-28T23:00:00", "2024-02-29T01:00:00", "2024-03-01T00:00:00"]);
+}
+
+#[test]
 fn files_merge_by_time_and_equal_times_keep_their_order() {
     let first =
         [klog("0309 14:00:01", "a1"), klog("0309 14:00:03", "a2"), "$ a3\n".into(), klog("0309 14:00:03", "a4")]

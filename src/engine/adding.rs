@@ -31,7 +31,13 @@ impl<H: Host> Engine<H> {
                     growing.ready_to = Some(if span.len() > margin { span.end - margin / 4 } else { span.start });
                 }
                 self.state_mut().adopt(first, files);
-                self.index_unread().await?;
+                // Everything waits for the unpacking, so that keeps a core to itself while it lasts.
+                self.index_unread(if sender.is_closed() {
+                    self.most_jobs()
+                } else {
+                    (self.host.workers() / 2).max(2) - 1
+                })
+                .await?;
             }
             Ok(())
         };

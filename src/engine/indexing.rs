@@ -34,26 +34,30 @@ impl Default for Tuning {
 pub(super) type Batch = Vec<(FileId, Stretch)>;
 
 impl<H: Host> Engine<H> {
-    /// The starts of files come first, since the reading of the rest depends on them.
-    pub(super) async fn index_unread(&self) -> Result<(), Failure> {
+    /// Enough to keep every worker busy, though results are taken in order.
+    pub(super) fn most_jobs(&self) -> usize {
+        self.host.workers() * 3 / 2
+    }
+
+    /// Runs `at_once` jobs at a time. The starts of files come first, since the reading of the rest depends on them.
+    pub(super) async fn index_unread(&self, at_once: usize) -> Result<(), Failure> {
         loop {
             let batches = {
                 let files = &self.state().index.files;
                 Some(self.plan_starts(files))
                     .filter(|starts| !starts.is_empty())
-                    .unwrap_or_else(|| self.plan_rests(files))
+                    .unwrap_or_else(|| self.plan_rests(files, at_once))
             };
             if batches.is_empty() {
                 return Ok(());
             }
-            self.index_batches(batches).await?;
+            self.index_batches(batches, at_once).await?;
         }
     }
 
     /// Ends with the first job that ends early, since those after it no longer fit.
-    async fn index_batches(&self, batches: Vec<Batch>) -> Result<(), Failure> {
-        let mut results =
-            stream::iter(batches).map(|batch| self.run_batch(batch)).buffered(self.host.workers() * 3 / 2).fuse();
+    async fn index_batches(&self, batches: Vec<Batch>, at_once: usize) -> Result<(), Failure> {
+        let mut results = stream::iter(batches).map(|batch| self.run_batch(batch)).buffered(at_once).fuse();
         let mut early = VecDeque::new();
         while let Some(result) = stream::iter(early.pop_front()).chain(&mut results).next().await {
             let (batch, indexed) = result?;
@@ -105,15 +109,14 @@ impl<H: Host> Engine<H> {
     }
 
     /// Jobs shrink towards the end, so that the workers finish together.
-    fn plan_rests(&self, files: &[File]) -> Vec<Batch> {
+    fn plan_rests(&self, files: &[File], at_once: usize) -> Vec<Batch> {
         let pending = || (0..).zip(files).filter(|(_, file)| file.is_pending());
         let mut left: u64 = pending().map(|(_, file)| file.readable_end() - file.indexed_to).sum();
         let mut batches = Vec::new();
         for (id, file) in pending() {
             let (span, mut from) = (file.member.span, file.indexed_to);
             while from < file.readable_end() {
-                let length =
-                    (left / (self.host.workers() as u64 + 1)).min(self.tuning.large_job).max(2 * self.tuning.small_job);
+                let length = (left / at_once as u64).min(self.tuning.large_job).max(2 * self.tuning.small_job);
                 let stop = file.readable_end().min(from + length);
                 let start = from.saturating_sub(self.tuning.run_up).max(file.indexed_to);
                 let profile = file.profile.clone();

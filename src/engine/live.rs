@@ -39,7 +39,7 @@ impl<H: Host> Engine<H> {
                 });
                 state.index.files = renewed.collect();
                 state.index.files.extend(fresh);
-                state.read_again(|_, file| file.afresh(file.calendar.wishes()));
+                state.read_again();
             }
             self.release_blobs();
             Ok(())

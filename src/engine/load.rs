@@ -54,7 +54,11 @@ impl<H: Host> Engine<H> {
         }
         self.load(async {
             self.state_mut()
-                .read_again(|id, file| file.afresh(if id == target { clock } else { file.calendar.wishes() }));
+                .index
+                .files
+                .get_mut(target as usize)
+                .into_iter()
+                .for_each(|file| file.calendar.wish(clock));
             Ok(())
         })
         .await
@@ -80,12 +84,12 @@ impl<H: Host> Engine<H> {
             let result = async {
                 self.state_mut().take_up_settings();
                 change.await?;
-                self.index_unread().await?;
-                if self.state().index.files.iter().any(|file| !file.calendar.is_settled()) {
-                    self.state_mut().read_again(|_, file| file.with_hindsight());
-                    self.index_unread().await?;
+                self.index_unread(self.most_jobs()).await?;
+                let mut state = self.state_mut();
+                if state.index.settle_times() {
+                    state.forget_results();
                 }
-                self.state_mut().index.kinds.regroup();
+                state.index.kinds.regroup();
                 Ok(())
             };
             let result = result.await;
@@ -148,21 +152,24 @@ impl State {
     fn take_up_settings(&mut self) {
         if let Some(settings) = self.next_settings.take() {
             self.settings = Rc::new(settings);
-            self.read_again(|_, file| file.afresh(file.calendar.wishes()));
+            self.read_again();
         }
     }
 
-    pub(super) fn read_again(&mut self, renew: impl Fn(FileId, &File) -> File) {
-        let files = (0..).zip(&self.index.files).map(|(id, file)| renew(id, file)).collect();
-        self.replace_index(files);
+    pub(super) fn read_again(&mut self) {
+        self.replace_index(self.index.files.iter().map(File::afresh).collect());
     }
 
     fn replace_index(&mut self, files: Vec<File>) {
         self.index = Index::new(files, Kinds::new(active_rules(&self.settings).into(), self.settings.formats.clone()));
-        self.epoch += 1;
-        self.next_announcement = 0.0;
         // Or a status before the first job ends would tell of a finished, empty log.
         self.loading = Some(Progress { doing: "Indexing".to_owned(), done: 0.0 });
+        self.forget_results();
+    }
+
+    fn forget_results(&mut self) {
+        self.epoch += 1;
+        self.next_announcement = 0.0;
         (self.leaves, self.texts, self.sample) = Default::default();
         self.restart_view();
     }

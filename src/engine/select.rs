@@ -148,7 +148,7 @@ impl Leaf {
         *hits |= match (&self.matcher, field) {
             (Matcher::Field { test: ValueTest::Between(start, end), .. }, Some(Indexed::Time)) => {
                 let relation = |block: &Block| {
-                    let (earliest, latest) = block.time_span.unwrap_or((i64::MAX, i64::MIN));
+                    let (earliest, latest) = block.times.span.unwrap_or((i64::MAX, i64::MIN));
                     let is_inside = block.is_all_timed && *start <= earliest && latest < *end;
                     (is_inside || latest < *start || earliest >= *end).then_some(is_inside)
                 };

@@ -37,7 +37,7 @@ impl State {
         let few = (u64::from(in_groups) < records.len() / 2)
             .then(|| self.index.of_kinds(records, &Vec::from_iter(group_of.iter().map(Option::is_some))));
         self.index.for_each_block(few.as_ref().unwrap_or(records), &mut |Picked { block, places, kinds }| {
-            let ends = block.time_span.map(|(first, last)| (step_of(first), step_of(last)));
+            let ends = block.times.span.map(|(first, last)| (step_of(first), step_of(last)));
             let only_step = ends.filter(|(first, last)| first == last).map(|ends| ends.0);
             let tallies = tallies.as_mut_slice();
             for (&at, &kind) in places.iter().zip(kinds) {
@@ -46,7 +46,7 @@ impl State {
                 tally.levels[facts.level as usize] += 1;
                 tally.example = tally.example.min(block.first_record + at);
                 if facts.clock.has_time() {
-                    let time = block.times.get(at as usize);
+                    let time = block.times.instants.get(at as usize);
                     (tally.first, tally.last) = (tally.first.min(time), tally.last.max(time));
                     tally.steps[only_step.unwrap_or_else(|| step_of(time))] += 1;
                 }
@@ -80,7 +80,7 @@ impl State {
         let mut span: Option<(Micros, Micros)> = None;
         let blocks = self.index.blocks_holding(records);
         for block in blocks.first().into_iter().chain(blocks.iter().rev()).map(|&block| &self.index.blocks[block]) {
-            if block.time_span.is_some_and(|(first, last)| span.is_none_or(|span| first < span.0 || last > span.1)) {
+            if block.times.span.is_some_and(|(first, last)| span.is_none_or(|span| first < span.0 || last > span.1)) {
                 let times = records.range(block.records()).filter_map(|record| self.index.time(block.entry(record)));
                 for time in times.filter(|time| near.contains(time)) {
                     span = Some(span.map_or((time, time), |span| (span.0.min(time), span.1.max(time))));

@@ -30,7 +30,7 @@ impl State {
                 return count_in(&mut timeline.buckets[only], picked.kinds, kinds);
             }
             for (&at, &kind) in picked.places.iter().zip(picked.kinds) {
-                let time = picked.block.times.get(at as usize);
+                let time = picked.block.times.instants.get(at as usize);
                 match bucket_of(time) {
                     _ if !kinds.facts(kind).clock.has_time() => {}
                     Some(bucket) => count_in(&mut timeline.buckets[bucket], &[kind], kinds),

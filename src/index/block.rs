@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::calendar::Times;
 use super::{RecordId, Records};
 use crate::api::{FileId, Micros, Place, Span};
 use crate::scan::{Layout, Packed};
@@ -12,13 +13,10 @@ pub struct Block {
     pub first_record: RecordId,
     pub first_line: u32,
     pub layout: Layout,
-    /// The earliest and the latest time.
-    pub time_span: Option<(Micros, Micros)>,
     pub is_all_timed: bool,
     pub problems: u32,
     pub kinds: Packed,
-    /// A record with no time has a neighbour's.
-    pub times: Packed,
+    pub times: Times,
     pub(super) extra_lines: Packed,
 }
 
@@ -46,7 +44,7 @@ impl Block {
 
     /// The span of its times, if every record has one.
     pub fn full_time_span(&self) -> Option<(Micros, Micros)> {
-        self.time_span.filter(|_| self.is_all_timed)
+        self.times.span.filter(|_| self.is_all_timed)
     }
 
     /// A record's first line, counted from 0 in the block.
@@ -84,7 +82,7 @@ impl Entry<'_> {
     /// Its time or, if it has none, that of a record near it.
     #[inline(always)]
     pub fn nearest_time(self) -> Micros {
-        self.block.times.get(self.at)
+        self.block.times.instants.get(self.at)
     }
 
     #[inline(always)]

@@ -13,6 +13,7 @@ use crate::scan::{Clock, Dating, Packed};
 #[derive(Clone, Default)]
 pub struct Calendar {
     wishes: ClockOverride,
+    has_new_wishes: bool,
     modified: Micros,
     /// The guess that times are resolved with.
     guess: Guess,
@@ -47,6 +48,31 @@ struct Position {
     time: Option<Micros>,
 }
 
+/// The times of a block's records.
+pub struct Times {
+    /// A record with no time has a neighbour's.
+    pub instants: Packed,
+    /// The earliest and the latest.
+    pub span: Option<(Micros, Micros)>,
+    readings: Readings,
+}
+
+/// What the clocks read, so that a new guess needs no second reading of the file.
+enum Readings {
+    /// All by this much.
+    Behind(Micros),
+    Own(Packed),
+}
+
+impl Times {
+    pub fn readings(&self) -> Packed {
+        match &self.readings {
+            Readings::Behind(step) => self.instants.clone().shifted(-step),
+            Readings::Own(readings) => readings.clone(),
+        }
+    }
+}
+
 impl Calendar {
     pub fn new(name: &str, modified: Micros, wishes: ClockOverride) -> Self {
         let mut calendar = Self { wishes, modified, ..Self::default() };
@@ -57,6 +83,10 @@ impl Calendar {
 
     pub fn wishes(&self) -> ClockOverride {
         self.wishes
+    }
+
+    pub fn wish(&mut self, wishes: ClockOverride) {
+        (self.wishes, self.has_new_wishes) = (wishes, true);
     }
 
     pub fn note_dates(&mut self, dates: &[WrittenDate], line: u32) {
@@ -70,13 +100,15 @@ impl Calendar {
 
     /// Goes back to the file's start, with the best guess so far.
     pub fn restart(&mut self) {
-        (self.guess, self.position) = (self.best_guess(), Position::default());
+        (self.guess, self.position, self.has_new_wishes) = (self.best_guess(), Position::default(), false);
     }
 
-    /// Whether all the evidence agrees with the guess that times were resolved with.
+    /// Whether the user and all the evidence agree with the guess that times were resolved with.
     pub fn is_settled(&self) -> bool {
         let best = self.best_guess();
-        (self.days.is_empty() || best.year == self.guess.year) && (!self.lacks_zone || best.zone == self.guess.zone)
+        !self.has_new_wishes
+            && (self.days.is_empty() || best.year == self.guess.year)
+            && (!self.lacks_zone || best.zone == self.guess.zone)
     }
 
     pub fn checkpoint(&mut self) {
@@ -93,9 +125,9 @@ impl Calendar {
         i32::from(clock.offset) * 60 + if clock.zoned { 0 } else { self.guess.zone }
     }
 
-    /// The instants of a block's readings, with the earliest and the latest.
+    /// The instants of a block's readings. `column` has its kinds.
     #[inline(never)]
-    pub fn resolve(&mut self, walls: Packed, column: &[i64], kinds: &Kinds) -> (Packed, Option<(Micros, Micros)>) {
+    pub fn resolve(&mut self, walls: Packed, column: &[i64], kinds: &Kinds) -> Times {
         let clock_of = |kind: &i64| kinds.facts(*kind as u32).clock;
         let ((low, high), first) = (walls.bounds(), column.first().map(clock_of).unwrap_or_default());
         let is_one_day = first.dating == Dating::NoYear && low.div_euclid(DAY) == high.div_euclid(DAY);
@@ -103,12 +135,17 @@ impl Calendar {
         if (is_one_day || first.dating == Dating::Full) && column.iter().all(|kind| clock_of(kind) == first) {
             let mut times = [low, high, walls.get(walls.count() - 1)];
             let span = self.resolve_each(&mut times, &|_| first);
-            return (walls.shifted(times[0] - low), span);
+            let step = times[0] - low;
+            return Times { instants: walls.shifted(step), span, readings: Readings::Behind(step) };
         }
         let mut times = Vec::new();
         walls.unpack(&mut times);
         let span = self.resolve_each(&mut times, &|at| clock_of(&column[at]));
-        (Packed::new(&times), span)
+        let timed = (0..times.len()).filter(|&at| clock_of(&column[at]).has_time());
+        let mut steps = timed.map(|at| times[at] - walls.get(at));
+        let step = steps.next().unwrap_or_default();
+        let readings = if steps.all(|other| other == step) { Readings::Behind(step) } else { Readings::Own(walls) };
+        Times { instants: Packed::new(&times), span, readings }
     }
 
     #[inline(never)]

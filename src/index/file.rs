@@ -46,10 +46,6 @@ pub(super) type Layouts = BTreeMap<Layout, i64>;
 impl File {
     pub fn new(member: Member, input: BlobId, wishes: ClockOverride) -> Self {
         let calendar = Calendar::new(&member.name, member.modified, wishes);
-        Self::unread(member, input, calendar)
-    }
-
-    fn unread(member: Member, input: BlobId, calendar: Calendar) -> Self {
         Self {
             indexed_to: member.span.start,
             sections: vec![Section { line: 0, fields: origin::fields(&member.name) }],
@@ -72,16 +68,9 @@ impl File {
     }
 
     /// The same file, to be read again from its start.
-    pub fn afresh(&self, wishes: ClockOverride) -> Self {
+    pub fn afresh(&self) -> Self {
+        let wishes = self.calendar.wishes();
         Self { included: self.included, wanted: self.wanted, ..Self::new(self.member.clone(), self.input, wishes) }
-    }
-
-    /// As `afresh`, with what the first reading showed about its year and zone.
-    pub fn with_hindsight(&self) -> Self {
-        let mut calendar = self.calendar.clone();
-        calendar.restart();
-        // Its evidence is in the calendar already, and must not count twice.
-        Self { calendar, kinds: self.kinds.clone(), ..self.afresh(ClockOverride::default()) }
     }
 
     /// A value that all its records have.

@@ -78,7 +78,7 @@ impl Index {
         for raw in stretch.blocks {
             file.calendar.checkpoint();
             job_kinds.translate(&raw.kinds, &mut kinds);
-            let (times, time_span) = file.calendar.resolve(raw.walls, &kinds, &self.kinds);
+            let times = file.calendar.resolve(raw.walls, &kinds, &self.kinds);
             let end = file.indexed_to + u64::from(raw.length);
             let (problems, is_all_timed) = self.kinds.count(&kinds, 1, &mut file.layouts);
             let block = Block {
@@ -89,7 +89,6 @@ impl Index {
                 first_record: self.next_record,
                 first_line: file.lines + 1,
                 layout: raw.layout,
-                time_span,
                 kinds: Packed::new(&kinds),
                 times,
                 extra_lines: raw.extra_lines,
@@ -101,6 +100,22 @@ impl Index {
             self.all.insert_range(block.records());
             self.blocks.push(block);
         }
+    }
+
+    /// Works out again the times of files whose year, zone or shift has changed. Returns whether there were any.
+    pub fn settle_times(&mut self) -> bool {
+        let (mut kinds, mut has_changed) = (Vec::new(), false);
+        for file in self.files.iter_mut().filter(|file| !file.calendar.is_settled()) {
+            has_changed = true;
+            file.calendar.restart();
+            for &block in &file.blocks {
+                let block = &mut self.blocks[block];
+                block.kinds.unpack(&mut kinds);
+                file.calendar.checkpoint();
+                block.times = file.calendar.resolve(block.times.readings(), &kinds, &self.kinds);
+            }
+        }
+        has_changed
     }
 
     /// Takes the file's new extent, and takes its last block out of the log.
@@ -185,7 +200,7 @@ impl Index {
 
     /// The earliest and the latest time.
     pub fn time_span<'a>(blocks: impl Iterator<Item = &'a Block>) -> Option<(Micros, Micros)> {
-        blocks.filter_map(|block| block.time_span).reduce(|all, next| (all.0.min(next.0), all.1.max(next.1)))
+        blocks.filter_map(|block| block.times.span).reduce(|all, next| (all.0.min(next.0), all.1.max(next.1)))
     }
 }
 

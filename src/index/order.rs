@@ -30,9 +30,9 @@ impl Order {
         for file in files {
             // Untimed records at a file's start go with its first time; a file with no times goes first.
             let mut earlier =
-                index.blocks_of(file).find(|block| block.time_span.is_some()).map(|block| block.times.get(0));
+                index.blocks_of(file).find(|block| block.times.span.is_some()).map(|block| block.times.instants.get(0));
             for block in index.blocks_of(file) {
-                earlier = earlier.filter(|_| block.time_span.is_none());
+                earlier = earlier.filter(|_| block.times.span.is_none());
                 records.extend(block.records());
                 block
                     .entries()

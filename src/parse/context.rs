@@ -28,6 +28,8 @@ pub const GIVEN_NAMES: &[&str] = &[
     "user",
 ];
 
+const USUAL_FIELDS: usize = 24;
+
 pub struct Context<'a> {
     pub grammar: &'a Grammar,
     pub fidelity: Fidelity,
@@ -82,6 +84,7 @@ impl<'a> Context<'a> {
     /// Collects fields into `buffer` while `read` runs.
     pub(super) fn collect(&self, buffer: &mut Vec<Field<'a>>, read: impl FnOnce(&mut Self)) {
         buffer.clear();
+        buffer.reserve(USUAL_FIELDS);
         let mut context = Self { fields: Some(std::mem::take(buffer)), ..Self::new(self.grammar, self.arena) };
         read(&mut context);
         *buffer = context.fields.unwrap_or_default();

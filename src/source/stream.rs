@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::io::{self, BufRead, ErrorKind, Read};
 
-const BUFFER_BYTES: usize = 256 << 10;
+pub const BUFFER_BYTES: usize = 256 << 10;
 
 /// A buffered reader that can look ahead. Its first error comes after all bytes before it, and then at every read, so
 /// that each layer above can see it.
@@ -29,24 +29,26 @@ impl<'a> Stream<'a> {
             (self.start, self.end) = (0, self.end - self.start);
             // Starts small, because most members of an archive are.
             self.buffer.resize((self.buffer.len() * 4).clamp(4096, BUFFER_BYTES).max(wanted), 0);
-            while self.end < wanted && self.fault.is_none() {
-                match self.read_more() {
-                    Ok(0) => break,
-                    Ok(length) => self.end += length,
-                    Err(error) => self.fault = Some((error.kind(), error.to_string())),
-                }
+            let mut buffer = std::mem::take(&mut self.buffer);
+            while self.end < wanted
+                && let length @ 1.. = self.read_source(&mut buffer[self.end..])
+            {
+                self.end += length;
             }
+            self.buffer = buffer;
         }
         &self.buffer[self.start..self.end]
     }
 
-    fn read_more(&mut self) -> io::Result<usize> {
-        if self.allowance.get() == 0 {
-            return Err(ErrorKind::FileTooLarge.into());
+    /// Gives 0 at the end, and from the first error on.
+    fn read_source(&mut self, out: &mut [u8]) -> usize {
+        if self.fault.is_some() {
+            return 0;
         }
-        let length = self.source.read(&mut self.buffer[self.end..])?;
+        let read = if self.allowance.get() == 0 { Err(ErrorKind::FileTooLarge.into()) } else { self.source.read(out) };
+        let length = read.map_err(|error| self.fault = Some((error.kind(), error.to_string()))).unwrap_or(0);
         self.allowance.set(self.allowance.get().saturating_sub(length as u64));
-        Ok(length)
+        length
     }
 
     /// Reads to the end, which is where checksums are compared.
@@ -75,6 +77,13 @@ impl BufRead for Stream<'_> {
 
 impl Read for Stream<'_> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        // A long read goes past the buffer, which spares each layer a copy.
+        if self.start == self.end
+            && out.len() >= BUFFER_BYTES / 4
+            && let length @ 1.. = self.read_source(out)
+        {
+            return Ok(length);
+        }
         let length = self.fill_buf()?.read(out)?;
         self.consume(length);
         Ok(length)

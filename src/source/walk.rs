@@ -1,15 +1,15 @@
 //! Peels an input layer by layer, stores the text inside, and words the warnings.
 
 use std::cell::Cell;
-use std::io::{self, BufRead, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read};
 
-use super::stream::Stream;
+use super::stream::{BUFFER_BYTES, Stream};
 use super::{Contents, HEAD_BYTES, Limits, Packing, Sink, TextFile, decoders, tar, zip};
 use crate::api::{Input, Micros, Warning, WarningKind};
 
-/// A blob made of parts of this size reads at full speed.
-const PART_BYTES: usize = 8 << 20;
-const PARTS_PER_PREVIEW: u64 = 8;
+/// Parts grow with the text: a browser stores large ones for a third less, and the first rows wait for the first.
+const FIRST_PART_BYTES: u64 = 6 << 20;
+const LARGEST_PART_BYTES: u64 = 64 << 20;
 const MOST_WARNINGS: usize = 100;
 const LONGEST_NAME: usize = 4096;
 
@@ -18,7 +18,7 @@ pub fn unpack(input: &Input, bytes: &mut dyn Read, sink: &mut dyn Sink, limits: 
     let most_bytes = limits.bytes.min(by_expansion);
     let allowance = &Cell::new(most_bytes.saturating_add(input.size));
     let (part, contents) = (Vec::new(), Contents::default());
-    let mut walk = Walk { sink, limits, allowance, part, written: 0, members: 0, faults: 0, contents };
+    let mut walk = Walk { sink, limits, allowance, part, filled: 0, written: 0, members: 0, faults: 0, contents };
     walk.layer(&Label { name: input.name.clone(), modified: input.modified, layers: 0 }, bytes);
 
     let why_stopped = if !walk.finish_writing() {
@@ -76,7 +76,9 @@ pub struct Walk<'a> {
     /// Bytes that may still be read. Setting it to 0 stops every layer.
     pub allowance: &'a Cell<u64>,
     part: Vec<u8>,
-    /// Includes `part`.
+    /// How much of `part` is text that the sink has yet to get.
+    filled: usize,
+    /// Includes that.
     written: u64,
     members: u32,
     faults: u32,
@@ -127,34 +129,39 @@ impl Walk<'_> {
     fn store(&mut self, label: &Label, text: &mut Stream) -> io::Result<()> {
         let range = self.written..self.written;
         self.contents.files.push(TextFile { name: label.name.clone(), range, modified: label.modified });
-        while let bytes @ [_, ..] = text.fill_buf()? {
-            let length = bytes.len().min(PART_BYTES - self.part.len());
-            self.part.extend_from_slice(&bytes[..length]);
-            self.written += length as u64;
+        loop {
+            let (filled, stored) = (self.filled, self.written - self.filled as u64);
+            let size = stored.clamp(FIRST_PART_BYTES, LARGEST_PART_BYTES) as usize;
+            let end = size.min(filled + BUFFER_BYTES);
+            self.part.resize(self.part.len().max(end), 0);
+            let length @ 1.. = text.read(&mut self.part[filled..end])? else { return Ok(()) };
+            (self.filled, self.written) = (filled + length, self.written + length as u64);
             self.contents.files.last_mut().into_iter().for_each(|file| file.range.end = self.written);
-            text.consume(length);
-            if self.part.len() == PART_BYTES {
+            if self.filled == size {
                 self.flush();
+            } else if stored > 0 && (filled..self.filled).contains(&(size / 2)) {
+                // By now the sink has stored the part before, so asking it means no wait.
+                self.preview();
             }
         }
-        Ok(())
     }
 
     fn flush(&mut self) {
-        if !self.sink.append(&self.part) {
+        if !self.sink.append(&self.part[..std::mem::take(&mut self.filled)]) {
             self.allowance.set(0);
-        } else if (self.written / PART_BYTES as u64) % PARTS_PER_PREVIEW == 1 {
-            let mut files = self.contents.files.clone();
-            cut_to(&mut files, self.sink.kept());
-            self.sink.preview(files);
         }
-        self.part.clear();
+    }
+
+    fn preview(&mut self) {
+        let mut files = self.contents.files.clone();
+        cut_to(&mut files, self.sink.kept());
+        self.sink.preview(files);
     }
 
     /// Returns whether the sink kept all. If not, the files are cut to what it has.
     fn finish_writing(&mut self) -> bool {
-        if !self.part.is_empty() {
-            self.sink.append(&self.part);
+        if self.filled > 0 {
+            self.sink.append(&self.part[..self.filled]);
         }
         let kept = self.sink.kept();
         cut_to(&mut self.contents.files, kept);

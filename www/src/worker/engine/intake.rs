@@ -15,7 +15,7 @@ use crate::wire::free;
 use crate::worker::reading::{Piece, join};
 
 /// Opening a file costs more than reading this much of it, so such a file is read once and for all.
-const SMALL_FILE_BYTES: u64 = 256 << 10;
+const SMALL_FILE_BYTES: u64 = 64 << 10;
 const FILES_PER_BATCH: usize = 32;
 const BATCHES_AT_ONCE: usize = 4;
 

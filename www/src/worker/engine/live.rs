@@ -1,7 +1,5 @@
 //! Files that change while they are open. Chromium refuses every read of a `File` once its file was written to.
 
-use std::collections::BTreeSet;
-
 use futures::future::join;
 use gloo::timers::future::TimeoutFuture;
 use logpane::api::{Failure, FailureKind, Input, Request, Span};
@@ -32,8 +30,8 @@ pub async fn despite_appends<T>(
             outcome => return outcome,
         };
         let mut renewed = None;
-        for blob in BTreeSet::from_iter(spans.iter().map(|span| span.blob)) {
-            let entry = store.get(blob)?;
+        for of_blob in spans.chunk_by(|a, b| a.blob == b.blob) {
+            let entry = store.get(of_blob[0].blob)?;
             if renew(&entry).await? {
                 renewed = Some(entry);
             }

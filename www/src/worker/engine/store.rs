@@ -1,7 +1,7 @@
 //! The blobs behind the engine's [`BlobId`]s.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::rc::Rc;
 
 use logpane::api::{BlobId, Failure, Span};
@@ -87,7 +87,7 @@ impl Store {
 
     /// Returns how many bytes of the browser's blob storage it let go of.
     pub fn keep_only(&self, blobs: &[BlobId]) -> u64 {
-        let (kept, pinned) = (BTreeSet::from_iter(blobs), self.pinned.borrow());
+        let (kept, pinned) = (HashSet::<_>::from_iter(blobs.iter().copied()), self.pinned.borrow());
         let mut entries = self.entries.borrow_mut();
         let dropped = entries.extract_if(.., |id, _| !kept.contains(id) && !pinned.contains(id));
         dropped.filter(|(_, entry)| !entry.is_on_disk()).map(|(_, entry)| entry.bytes().len()).sum()

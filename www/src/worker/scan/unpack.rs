@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::io::{self, Read};
 
-use js_sys::ArrayBuffer;
+use js_sys::{ArrayBuffer, Uint8Array};
 use logpane::api::{Failure, Input, WarningKind};
 use logpane::source::{self, Contents, Limits, Sink, TextFile};
 use serde::{Deserialize, Serialize};
@@ -11,10 +11,12 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Blob, FileReaderSync};
 
 use crate::wire::serve::notify;
-use crate::wire::{Js, into_bytes, unreadable};
+use crate::wire::{Js, free, unreadable};
 use crate::worker::reading::{Piece, join};
 
-const READ_BYTES: u64 = 4 << 20;
+/// Reads grow, since unpacking stands still during each, and long ones cost less.
+const FIRST_READ_BYTES: u64 = 2 << 20;
+const LONGEST_READ_BYTES: u64 = 32 << 20;
 
 #[derive(Serialize, Deserialize)]
 pub struct Extracted {
@@ -32,8 +34,12 @@ pub enum Notice {
 /// Sends [`Notice`]s as it goes.
 pub fn unpack(input: &Input, blob: Blob) -> Result<Extracted, Failure> {
     let position = Cell::new(0);
-    let mut reader =
-        BlobReader { bytes: Piece::whole(blob), position: &position, ready: Default::default(), failed: false };
+    let mut reader = BlobReader {
+        bytes: Piece::whole(blob),
+        position: &position,
+        ready: Uint8Array::new_with_length(0),
+        failed: false,
+    };
     let mut sink = BlobSink { verified: Vec::new(), latest: None, is_full: false, position: &position };
     let mut contents = source::unpack(input, &mut reader, &mut sink, Limits::STATED);
     if let Some(warning) = contents.warnings.last_mut().filter(|_| reader.failed) {
@@ -50,23 +56,26 @@ fn read_now(piece: &Piece) -> Result<ArrayBuffer, Failure> {
 struct BlobReader<'a> {
     bytes: Piece,
     position: &'a Cell<u64>,
-    ready: io::Cursor<Vec<u8>>,
+    ready: Uint8Array,
     failed: bool,
 }
 
 impl Read for BlobReader<'_> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         let position = self.position.get();
-        if self.ready.position() == self.ready.get_ref().len() as u64 && position < self.bytes.len() {
+        if self.ready.length() == 0 && position < self.bytes.len() {
             notify(&Notice::Done(position));
-            let next = read_now(&self.bytes.part(position, position + READ_BYTES));
+            let next =
+                read_now(&self.bytes.part(position, position + position.clamp(FIRST_READ_BYTES, LONGEST_READ_BYTES)));
             self.failed = next.is_err();
             let next = next.map_err(|_| io::Error::other("it was changed, moved or deleted while it was read"))?;
-            self.ready = io::Cursor::new(into_bytes(next));
+            free(std::mem::replace(&mut self.ready, Uint8Array::new(&next)).buffer());
         }
-        let length = self.ready.read(out)?;
-        self.position.set(position + length as u64);
-        Ok(length)
+        let length = self.ready.length().min(out.len() as u32);
+        self.ready.subarray(0, length).copy_to(&mut out[..length as usize]);
+        self.ready = self.ready.subarray(length, self.ready.length());
+        self.position.set(position + u64::from(length));
+        Ok(length as usize)
     }
 }
 
