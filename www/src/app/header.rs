@@ -11,7 +11,7 @@ use super::prefs::{Theme, TimeMode};
 use super::query::QueryBox;
 use super::share::ShareMenu;
 use super::state::State;
-use super::widgets::{Menu, MenuItem};
+use super::widgets::{Menu, menu_item, named};
 
 #[component]
 pub fn Header() -> Html {
@@ -36,8 +36,7 @@ pub fn Header() -> Html {
                 if is_embedded() { <FullSize /> } else { {open_menu(&app, is_open)} }
                 if is_open { <ShareMenu /> }
                 <ViewMenu />
-                <button class="button" aria-label="Help" title="Keys and queries (?)"
-                    onclick={app.on(|app, _| app.show_dialog(help_dialog()))}>{"?"}</button>
+                {named("button", "?", "Help", app.on(|app, _| app.show_dialog(help_dialog())))}
             </nav>
         </header>
     }
@@ -46,15 +45,15 @@ pub fn Header() -> Html {
 fn open_menu(app: &App, is_open: bool) -> Html {
     html! {
         <Menu label="Open">
-            <MenuItem label="Open files…" onclick={app.on(|app, _| app.pick_files(Opening::Replace))} />
-            <MenuItem label="Open a folder…" onclick={app.on(|app, _| app.pick_folder())} />
+            {menu_item("Open files…", "", Some(app.on(|app, _| app.pick_files(Opening::Replace))))}
+            {menu_item("Open a folder…", "", Some(app.on(|app, _| app.pick_folder())))}
             if is_open {
-                <MenuItem label="Add files…" hint="or Shift+drop" onclick={app.on(|app, _| app.pick_files(Opening::Add))} />
+                {menu_item("Add files…", "or Shift+drop", Some(app.on(|app, _| app.pick_files(Opening::Add))))}
             }
             <hr />
-            <MenuItem label="Open the demo log" onclick={app.on(|app, _| app.open_demo())} />
+            {menu_item("Open the demo log", "", Some(app.on(|app, _| app.open_demo())))}
             if is_open {
-                <MenuItem label="Close the log" onclick={app.on(|app, _| app.spawn(async |app| app.close().await))} />
+                {menu_item("Close the log", "", Some(app.on(|app, _| app.spawn(async |app| app.close().await))))}
             }
         </Menu>
     }

@@ -3,8 +3,8 @@
 use yew::prelude::*;
 
 use super::keys::KEYS;
-use super::share::Licences;
-use super::widgets::Dialog;
+use super::share::licences;
+use super::widgets::{Dialog, paragraph};
 
 const QUERY_EXAMPLES: &[(&str, &str)] = &[
     ("etcd \"timed out\"", "Both, in any letter case"),
@@ -40,14 +40,14 @@ pub fn help_dialog() -> Html {
                     </section>
                 }
             </div>
-            <p class="muted">{"Hold Shift with a click, an arrow, Home or End to select many records."}</p>
+            {paragraph("muted", "Hold Shift with a click, an arrow, Home or End to select many records.")}
             <h3>{"Queries"}</h3>
             <dl>
                 for (query, meaning) in QUERY_EXAMPLES {
                     <div><dt>{*meaning}</dt><dd><code>{*query}</code></dd></div>
                 }
             </dl>
-            <Licences />
+            {licences()}
         </Dialog>
     }
 }

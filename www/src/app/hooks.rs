@@ -44,8 +44,14 @@ where
     let app = use_app();
     let value = part(&app.state());
     let drawn = value.clone();
-    let changed = use_latest(move |state: &State| part(state) != drawn);
-    let redraw = use_force_update();
+    use_redraw_when(Box::new(move |state| part(state) != drawn));
+    value
+}
+
+/// Not generic, so that it is in the download only once. So are the other private hooks here.
+#[hook]
+fn use_redraw_when(changed: Box<dyn Fn(&State) -> bool>) {
+    let (app, changed, redraw) = (use_app(), use_latest(changed), use_force_update());
     use_memo((), |()| {
         app.watch(move |state| {
             if changed.borrow()(state) {
@@ -53,7 +59,6 @@ where
             }
         })
     });
-    value
 }
 
 /// The engine's last answer. An older value stays while a newer one is on its way, unless another log was opened.
@@ -86,7 +91,6 @@ where
 
 type Decode = fn(JsValue) -> Result<Rc<dyn Any>, Failure>;
 
-/// Not generic, so that it is in the download only once.
 #[hook]
 fn use_any_answer(
     request: Option<Request>,
@@ -173,14 +177,17 @@ where
     K: PartialEq + 'static,
     F: Future<Output = ()> + 'static,
 {
-    use_effect_with(key, move |_| start(Box::pin(task)));
+    let task: LocalBoxFuture<'static, ()> = Box::pin(task);
+    use_effect_with(key, starter(task));
 }
 
-/// Gives the way to stop it.
-fn start(task: LocalBoxFuture<'static, ()>) -> impl FnOnce() {
-    let (task, handle) = abortable(task);
-    spawn_local(async { _ = task.await });
-    move || handle.abort()
+/// An effect that starts the task, and gives the way to stop it.
+fn starter<K>(task: LocalBoxFuture<'static, ()>) -> impl FnOnce(&K) -> Box<dyn FnOnce()> {
+    move |_| {
+        let (task, handle) = abortable(task);
+        spawn_local(async { _ = task.await });
+        Box::new(move || handle.abort())
+    }
 }
 
 /// Listens on the document for as long as the component is there. The handler can prevent the default.
@@ -190,6 +197,11 @@ where
     E: JsCast + 'static,
     F: Fn(&E) + 'static,
 {
+    use_any_document_event(name, Box::new(move |event| handle(event.unchecked_ref())));
+}
+
+#[hook]
+fn use_any_document_event(name: &'static str, handle: Box<dyn Fn(&Event)>) {
     let handle = use_latest(handle);
     use_memo((), |()| listen(&gloo::utils::document(), name, move |event| handle.borrow()(event)));
 }

@@ -7,7 +7,7 @@ use super::format;
 use super::hooks::{use_app, use_watch};
 use super::opening::Opening;
 use super::remote::WaysOut;
-use super::widgets::{button, tool};
+use super::widgets::{button, sets, tool};
 
 #[component]
 pub fn Notices() -> Html {
@@ -16,10 +16,7 @@ pub fn Notices() -> Html {
     let is_download = use_watch(|state| state.failed_download().is_some());
     let warnings = use_watch(|state| (state.status.opening, state.status.warnings.clone()));
     let dismissed = use_state(|| None);
-    let dismiss_warnings = {
-        let (dismissed, warnings) = (dismissed.clone(), warnings.clone());
-        move |_| dismissed.set(Some(warnings.clone()))
-    };
+    let dismiss_warnings = sets(&dismissed, Some(warnings.clone()));
     let warnings = if dismissed.as_ref() == Some(&warnings) { Vec::new() } else { warnings.1 };
     let reopen = |changed: bool| button("Reopen", app.on(move |app, _| app.reopen(changed)));
     html! {
@@ -38,7 +35,7 @@ pub fn Notices() -> Html {
                         for warning in &warnings { <li><strong>{&warning.file}</strong>{" "}{&warning.message}</li> }
                     </ul>
                     if warnings.iter().any(|warning| warning.kind == WarningKind::Changed) { {reopen(true)} }
-                    <button class="icon" aria-label="Dismiss" onclick={dismiss_warnings}>{"×"}</button>
+                    {tool("×", "Dismiss", dismiss_warnings)}
                 </div>
             }
         </div>

@@ -22,7 +22,7 @@ use super::remote::DownloadBar;
 use super::sidebar::Sidebar;
 use super::stats::Stats;
 use super::status_bar::StatusBar;
-use super::widgets::{Edge, Splitter};
+use super::widgets::{Edge, Splitter, span};
 
 /// Below this width the sidebar lies over the list. The style sheets use the same figure.
 const NARROW: &str = "(max-width: 760px)";
@@ -90,7 +90,7 @@ fn Primer() -> Html {
     });
     html! {
         if !*is_done {
-            <div class="primer" inert=true><Workspace /><p>{"a…"}<b>{"a"}</b><span class="badge">{"▸"}</span></p></div>
+            <div class="primer" inert=true><Workspace /><p>{"a…"}<b>{"a"}</b>{span("badge", "▸")}</p></div>
         }
     }
 }

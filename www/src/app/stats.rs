@@ -9,7 +9,7 @@ use yew::prelude::*;
 use super::format;
 use super::hooks::{Refresh, use_answer, use_app, use_watch};
 use super::scope::split_stats;
-use super::widgets::{note, tool, use_windowed};
+use super::widgets::{control, note, paragraph, tool, use_windowed};
 
 const ROW_HEIGHT: usize = 24;
 /// Of a longer table the engine sorts the rows, and sends only the first.
@@ -95,7 +95,7 @@ fn Grid(GridProps { page, order, on_order, chosen, on_choose }: &GridProps) -> H
         html! {
             <span role="columnheader" class={classes!((column >= keys).then_some("measure"))}
                 aria-sort={descending.map(|descending| if descending { "descending" } else { "ascending" })}>
-                <button title={format!("Sort by {name}")} onclick={on_order.reform(move |_| next)}>{name}</button>
+                {control("", name, &format!("Sort by {name}"), on_order.reform(move |_| next))}
             </span>
         }
     };
@@ -147,7 +147,7 @@ fn Grid(GridProps { page, order, on_order, chosen, on_choose }: &GridProps) -> H
                     {format!("The first {} of {} in this order", format::count(MOST_ROWS), format::counted(*total, "row"))}
                 </p>
             } else if *total > 8 {
-                <p class="row-count">{format::counted(*total, "row")}</p>
+                {paragraph("row-count", &format::counted(*total, "row"))}
             }
         </>
     }

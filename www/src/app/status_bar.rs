@@ -6,7 +6,7 @@ use yew::prelude::*;
 use super::format::{self, Clock};
 use super::hooks::{use_app, use_watch};
 use super::prefs::TimeMode;
-use super::widgets::link;
+use super::widgets::{control, link, span};
 
 #[component]
 pub fn StatusBar() -> Html {
@@ -27,8 +27,7 @@ pub fn StatusBar() -> Html {
                     <span class="reading" title={status.reading.clone()}>{"Format: "}{&status.reading}</span>
                 }
                 if !dates.is_empty() {
-                    <button class="dates" title={format!("{dates}. Click to correct the clock.")}
-                        onclick={app.on(|app, _| app.show_clock())}>{dates}</button>
+                    {control("dates", &dates, &format!("{dates}. Click to correct the clock."), app.on(|app, _| app.show_clock()))}
                 }
             }
             if let Some(Progress { doing, done }) = work {
@@ -38,7 +37,7 @@ pub fn StatusBar() -> Html {
                     {link("Cancel", app.on(|app, _| app.send(Request::Cancel)))}
                 </span>
             }
-            <span class="promise">{"Nothing leaves this browser"}</span>
+            {span("promise", "Nothing leaves this browser")}
         </footer>
     }
 }

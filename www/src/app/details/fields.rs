@@ -9,7 +9,7 @@ use yew::prelude::*;
 use crate::app::hooks::{use_app, use_watch};
 use crate::app::list::column_tool;
 use crate::app::text::coloured;
-use crate::app::widgets::{link, tool};
+use crate::app::widgets::{link, sets, tool};
 use crate::app::{App, format};
 
 /// A record can have thousands; drawing them all at once would be slow.
@@ -28,7 +28,7 @@ pub fn Fields(FieldsProps { detail }: &FieldsProps) -> Html {
     let columns = use_watch(|state| state.prefs.columns.clone());
     let opened_for = use_state(|| None);
     let shown = if *opened_for == Some(detail.place) { usize::MAX } else { FIRST_FIELDS };
-    let (place, pattern) = (detail.place, &detail.pattern);
+    let (place, pattern, template) = (detail.place, &detail.pattern, detail.pattern.label.clone());
     let those = |last| detail.fields.iter().filter(move |field| SHOWN_ABOVE.contains(&field.name.as_str()) == last);
     html! {
         <section class="details-fields" aria-label="Fields" tabindex="0">
@@ -36,9 +36,7 @@ pub fn Fields(FieldsProps { detail }: &FieldsProps) -> Html {
                 for field in those(false).chain(those(true)).take(shown) { {row(&app, field, columns.contains(&field.name))} }
             </dl>
             if detail.fields.len() > shown {
-                <button class="link" onclick={move |_| opened_for.set(Some(place))}>
-                    {format!("Show all {} fields", detail.fields.len())}
-                </button>
+                {link(&format!("Show all {} fields", detail.fields.len()), sets(&opened_for, Some(place)))}
             } else if detail.more_fields > 0 {
                 <p class="muted">
                     {format!("{} more are past the limit of {} for this list. Queries find them all.",
@@ -58,11 +56,7 @@ pub fn Fields(FieldsProps { detail }: &FieldsProps) -> Html {
                     {link("Hide them", filter(&app, negated(&pattern.query)))}
                 </p>
             }
-            <p class="kin">
-                <button class="link" onclick={let template = pattern.label.clone(); app.on(move |app, _| app.draft_rule(&template))}>
-                    {"Make a rule…"}
-                </button>
-            </p>
+            <p class="kin">{link("Make a rule…", app.on(move |app, _| app.draft_rule(&template)))}</p>
         </section>
     }
 }

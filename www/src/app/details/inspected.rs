@@ -7,6 +7,7 @@ use yew::prelude::*;
 
 use crate::app::hooks::{use_app, use_task};
 use crate::app::inspectors::Inspectors;
+use crate::app::widgets::{link, sets};
 
 /// The inspectors run on the page's thread, where more would hold up the keys.
 const INSPECTED_AT_ONCE: u32 = 2 << 20;
@@ -34,7 +35,7 @@ pub fn Inspected(InspectedProps { detail }: &InspectedProps) -> Html {
         let (place, size) = (detail.place, crate::app::format::bytes(detail.bytes.into()));
         return html! {
             <section class="inspector">
-                <header><button class="link" onclick={move |_| wanted.set(Some(place))}>{format!("Look for stacks and values in these {size}")}</button></header>
+                <header>{link(&format!("Look for stacks and values in these {size}"), sets(&wanted, Some(place)))}</header>
             </section>
         };
     }

@@ -8,10 +8,10 @@ use yew::prelude::*;
 
 use super::focus::focus_list;
 use super::hooks::{Refresh, use_answer, use_app, use_watch};
-use super::notes::MarkButtons;
+use super::notes::use_mark_buttons;
 use super::prefs::Prefs;
 use super::text::RecordText;
-use super::widgets::{Edge, Splitter};
+use super::widgets::{Edge, Splitter, control, latch, paragraph, sets, tool};
 use fields::Fields;
 use inspected::Inspected;
 
@@ -62,10 +62,9 @@ fn Record(props: &RecordProps) -> Html {
         use_watch(|state| state.suspended_view.is_none() && (state.is_filtered() || state.view.sort.is_some()));
     // `None` is the overview: the inspectors, and the message where there is room.
     let form = use_state(|| None);
-    let form_button = |label: &'static str, value: Option<TextForm>| {
-        let set = form.setter();
-        html! { <button aria-pressed={(*form == value).to_string()} onclick={move |_| set.set(value)}>{label}</button> }
-    };
+    let form_button =
+        |label: &str, value: Option<TextForm>| latch("", label.into(), "", *form == value, sets(&form, value));
+    let mark_buttons = use_mark_buttons(props.place);
     let heading = answer.value.as_ref().map(|detail| html! {
         <>
             <h2>{lines(detail)}</h2>
@@ -88,18 +87,18 @@ fn Record(props: &RecordProps) -> Html {
                     {form_button("Original lines", Some(TextForm::Original))}
                 </div>
                 <div class="details-actions">
-                    <MarkButtons place={props.place} />
+                    {mark_buttons}
                     if can_widen {
-                        <button class="link" title="Key: c" onclick={app.on(|app, _| app.toggle_full_log())}>{"Show in the full log"}</button>
+                        {control("link", "Show in the full log", "Key: c", app.on(|app, _| app.toggle_full_log()))}
                     }
                     if several_files && answer.value.as_ref().is_some_and(|detail| detail.time.is_some()) {
-                        <button class="link" title="What every file logged in this second (t)" onclick={app.on(|app, _| app.show_second())}>{"All of this second"}</button>
+                        {control("link", "All of this second", "What every file logged in this second (t)", app.on(|app, _| app.show_second()))}
                     }
-                    <button class="link" title="Copy the original lines" onclick={app.on(|app, _| app.copy_selection())}>{"Copy"}</button>
-                    <button class="icon" aria-label="Close the details" title="Close (Esc)" onclick={props.on_close.reform(drop)}>{"×"}</button>
+                    {control("link", "Copy", "Copy the original lines", app.on(|app, _| app.copy_selection()))}
+                    {tool("×", "Close the details", props.on_close.reform(drop))}
                 </div>
             </header>
-            if let Some(failure) = answer.failure { <p class="details-failure">{failure.message}</p> }
+            if let Some(failure) = answer.failure { {paragraph("details-failure", &failure.message)} }
             if let Some(detail) = answer.value {
                 <div class="details-body">
                     <Fields detail={detail.clone()} />

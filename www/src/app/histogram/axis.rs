@@ -1,12 +1,12 @@
 //! The labels under the bars.
 
-use logpane::api::{Micros, Strays};
+use logpane::api::{Micros, Strays, Timeline};
 use logpane::parse::stamp::{DAY, MINUTE, SECOND, round_steps};
 use yew::prelude::*;
 
-use super::PartProps;
+use crate::app::App;
 use crate::app::format::{self, Clock};
-use crate::app::hooks::{use_app, use_watch};
+use crate::app::widgets::{control, span};
 
 /// The least room for a label, in CSS pixels.
 const LABEL_WIDTH: f64 = 100.0;
@@ -14,18 +14,15 @@ const LABEL_WIDTH: f64 = 100.0;
 const ZONE_WIDTH: f64 = 90.0;
 const STRAYS_WIDTH: f64 = 170.0;
 
-#[component]
-pub(super) fn Axis(PartProps { timeline, width }: &PartProps) -> Html {
-    let app = use_app();
-    let clock = use_watch(|state| state.clock());
-    let (start, width) = (timeline.start, f64::from(*width));
+pub fn axis(app: &App, timeline: &Timeline, width: i32, clock: Clock) -> Html {
+    let (start, width) = (timeline.start, f64::from(width));
     let end = start + timeline.step * timeline.buckets.len() as Micros;
     let strays = |strays: &Option<Strays>, class: &'static str, word: &str| {
         let Strays { count, nearest, query } = strays.clone()?;
         let at = if clock.date(nearest) == clock.date(start) { clock.time(nearest) } else { clock.date(nearest) };
         let label = format!("{} {} {at}", format::counted(count, "record"), if count == 1 { "at" } else { word });
         let onclick = app.on(move |app, _| app.add_filter(&query));
-        Some(html! { <button {class} title="Far from the rest, and left out of the bars" {onclick}>{label}</button> })
+        Some(control(class, &label, "Far from the rest, and left out of the bars", onclick))
     };
     let room = |strays: &Option<Strays>| if strays.is_some() { STRAYS_WIDTH } else { 0.0 };
     let free = room(&timeline.earlier) + 24.0..width - room(&timeline.later) - ZONE_WIDTH;
@@ -35,7 +32,7 @@ pub(super) fn Axis(PartProps { timeline, width }: &PartProps) -> Html {
             for (left, label) in ticks(start, end, width, clock).into_iter().filter(|tick| free.contains(&tick.0)) {
                 <span class="tick-label" style={format!("left: {left:.0}px")}>{label}</span>
             }
-            <span class="zone">{clock.zone(start)}</span>
+            {span("zone", &clock.zone(start))}
             {strays(&timeline.later, "later", "from")}
         </div>
     }

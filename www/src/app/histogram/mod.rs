@@ -9,8 +9,8 @@ use std::rc::Rc;
 use logpane::api::{Request, Timeline};
 use yew::prelude::*;
 
-use super::hooks::{Refresh, use_answer, use_watch, use_width};
-use axis::Axis;
+use super::hooks::{Refresh, use_answer, use_app, use_watch, use_width};
+use axis::axis;
 use plot::Plot;
 
 /// The least width of a bar, in CSS pixels.
@@ -24,7 +24,7 @@ pub fn Histogram() -> Html {
 
 #[component]
 fn Chart() -> Html {
-    let node = use_node_ref();
+    let (app, clock, node) = (use_app(), use_watch(|state| state.clock()), use_node_ref());
     let width = use_width(&node);
     // In coarse steps, so that resizing asks seldom.
     let buckets = (width / BAR_WIDTH / 10 * 10) as u32;
@@ -34,7 +34,7 @@ fn Chart() -> Html {
         <section ref={node} class="histogram" aria-label="Histogram">
             if let Some(timeline) = timeline {
                 <Plot timeline={timeline.clone()} {width} />
-                <Axis {timeline} {width} />
+                {axis(&app, &timeline, width, clock)}
             }
         </section>
     }

@@ -15,6 +15,7 @@ use logpane::inspect::{Inspection, inspect};
 use yew::prelude::*;
 
 use crate::app::format;
+use crate::app::widgets::control;
 
 #[derive(PartialEq, Properties)]
 pub struct InspectorsProps {
@@ -67,10 +68,6 @@ fn same_stack(Counted { count, query, .. }: Counted, on_filter: Callback<String>
     if count < 2 {
         return Html::default();
     }
-    let onclick = move |_| on_filter.emit(query.clone());
-    html! {
-        <button class="link" title="Show only these records" {onclick}>
-            {"same stack in "}{format::counted(count, "record")}
-        </button>
-    }
+    let label = format!("same stack in {}", format::counted(count, "record"));
+    control("link", &label, "Show only these records", on_filter.reform(move |_| query.clone()))
 }

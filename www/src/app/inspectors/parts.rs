@@ -7,7 +7,7 @@ use yew::prelude::*;
 use crate::app::details::SHORT_LOG;
 use crate::app::hooks::{use_app, use_watch};
 use crate::app::prefs::Prefs;
-use crate::app::widgets::use_paging;
+use crate::app::widgets::{link, sets, use_paging};
 
 const PAGE: usize = 100;
 /// No piece of log text is drawn longer. The record's own text has all of it.
@@ -40,7 +40,7 @@ pub fn Enlarge() -> Html {
     let onclick = app.on(move |app, _| app.update(|state| state.prefs.details_height = height));
     // A short log's pane is tall already.
     let is_short = use_watch(|state| state.status.records <= SHORT_LOG);
-    html! { if usual < tall && !is_short { <button class="link" {onclick}>{label}</button> } }
+    html! { if usual < tall && !is_short { {link(label, onclick)} } }
 }
 
 #[derive(PartialEq, Properties)]
@@ -57,10 +57,7 @@ pub struct FoldProps {
 #[component]
 pub fn Fold(props: &FoldProps) -> Html {
     let open = use_state(|| props.open);
-    let onclick = {
-        let open = open.clone();
-        move |_| open.set(!*open)
-    };
+    let onclick = sets(&open, !*open);
     html! {
         <div class={classes!("inspector-fold", props.class.clone())}>
             <button aria-expanded={open.to_string()} {onclick}>{props.label.clone()}</button>

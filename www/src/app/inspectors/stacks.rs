@@ -8,6 +8,7 @@ use yew::prelude::*;
 
 use super::parts::{self, Enlarge, Fold, clip, paged};
 use crate::app::format;
+use crate::app::widgets::span;
 
 pub fn section(stacks: &Rc<Stacks>, same_stack: Html) -> Html {
     let is_dump = stacks.language == Language::Go && (stacks.stacks.len() > 1 || stacks.stacks[0].count > 1);
@@ -95,7 +96,7 @@ fn frame(frame: &Frame, language: Language) -> Html {
     };
     html! {
         <p class={classes!("frame", origin)} title={clip(&format!("{}\n{}", frame.function, frame.location))}>
-            if frame.creator { <span class="muted">{"created by "}</span> }
+            if frame.creator { {span("muted", "created by ")} }
             <span class="frame-function">{clip(frame.short_function(language))}</span>
             {" "}<span class="frame-location">{clip(frame.short_location())}</span>
         </p>

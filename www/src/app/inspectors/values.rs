@@ -12,6 +12,7 @@ use super::parts::{Enlarge, clip, clip_to};
 use crate::app::format;
 use crate::app::hooks::{use_app, use_watch};
 use crate::app::list::has_selected_text;
+use crate::app::widgets::{control, link};
 
 /// Rows drawn at once: the page that holds the cursor.
 const PAGE: usize = 400;
@@ -70,7 +71,7 @@ pub fn Values(ValuesProps { tree }: &ValuesProps) -> Html {
     let turn = |rows: usize, word: &str, to: usize| {
         let by = to as isize - outline.position() as isize;
         let onclick = act.reform(move |_| Action::Move(by));
-        html! { <button class="link inspector-more" {onclick}>{format::counted(rows as u64, &format!("{word} row"))}</button> }
+        control("link inspector-more", &format::counted(rows as u64, &format!("{word} row")), "", onclick.into())
     };
     html! {
         <section class={classes!("inspector", "inspect-values", is_large(tree).then_some("large"))} aria-label="Values">
@@ -160,9 +161,7 @@ fn toolbar(outline: &Outline, act: &Callback<Action>, copy: &Callback<()>, list:
             <input class="field" type="search" placeholder="Find a key or value" aria-label="Find a key or value"
                 spellcheck="false" value={outline.needle.clone()} {oninput} {onkeydown} />
             if is_nested {
-                <button class="link" onclick={act.reform(move |_| Action::OpenAll(open))}>
-                    {if open { "Unfold all" } else { "Fold all" }}
-                </button>
+                {link(if open { "Unfold all" } else { "Fold all" }, act.reform(move |_| Action::OpenAll(open)))}
             }
             <button class="link" disabled={outline.rows.is_empty()} onclick={copy.reform(|_| ())}
                 title={format!("{} (c)", clip(&outline.tree.path(outline.cursor)))}>

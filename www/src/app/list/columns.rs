@@ -6,9 +6,8 @@ use logpane::api::{FileInfo, Level, Row, Sort, Status};
 use yew::prelude::*;
 
 use crate::app::App;
-use crate::app::hooks::{use_app, use_watch};
 use crate::app::view::toggle;
-use crate::app::widgets::tool;
+use crate::app::widgets::{control, named, span, tool};
 
 const WIDEST_CALLER: usize = 22;
 const WIDEST_FILE: usize = 24;
@@ -88,18 +87,12 @@ pub fn column_tool(app: &App, name: &str, is_column: bool) -> Html {
     tool("▥", &label, onclick)
 }
 
-#[derive(PartialEq, Properties)]
-pub struct ColumnHeadsProps {
-    pub columns: Columns,
-}
-
-#[component]
-pub fn ColumnHeads(props: &ColumnHeadsProps) -> Html {
-    let app = use_app();
-    let (names, sort) = use_watch(|state| (state.view.columns.clone(), state.view.sort.clone()));
+pub fn column_heads(app: &App, columns: Columns, names: &[String], sort: Option<&Sort>) -> Html {
     let head = |(index, name): (usize, &String)| {
-        let descending = sort.as_ref().filter(|sort| sort.field == *name).map(|sort| sort.descending);
+        let descending = sort.filter(|sort| sort.field == *name).map(|sort| sort.descending);
         let next = (descending != Some(false)).then(|| Sort { field: name.clone(), descending: descending.is_none() });
+        let sort_by = app.on(move |app, _| app.set_view(|view| view.sort.clone_from(&next)));
+        let arrow = descending.map_or("", |descending| if descending { " ↓" } else { " ↑" });
         let field = name.clone();
         let remove = app.on(move |app, _| {
             app.update(|state| state.prefs.columns.retain(|column| *column != field));
@@ -107,24 +100,19 @@ pub fn ColumnHeads(props: &ColumnHeadsProps) -> Html {
         });
         html! {
             <span class="own" style={column_style(index)}>
-                <button title={format!("Sort by {name}")}
-                    onclick={app.on(move |app, _| app.set_view(|view| view.sort.clone_from(&next)))}>
-                    {name}{descending.map(|descending| if descending { " ↓" } else { " ↑" })}
-                </button>
-                <button aria-label={format!("Remove the column {name}")} title="Remove the column" onclick={remove}>{"×"}</button>
+                {control("", &format!("{name}{arrow}"), &format!("Sort by {name}"), sort_by)}
+                {named("", "×", &format!("Remove the column {name}"), remove)}
             </span>
         }
     };
-    let Columns { file, time, level, caller, .. } = props.columns;
+    let Columns { file, time, level, caller, .. } = columns;
+    let fixed = [(file, "file"), (time, "time"), (level, "level"), (caller, "caller")];
     html! {
         <div class="column-heads">
-            <span class="number">{"#"}</span>
-            if file { <span class="file">{"file"}</span> }
-            if time { <span class="time">{"time"}</span> }
-            if level { <span class="level">{"level"}</span> }
-            if caller { <span class="caller">{"caller"}</span> }
+            {span("number", "#")}
+            {for fixed.into_iter().filter(|(is_shown, _)| *is_shown).map(|(_, name)| span(name, name))}
             {for names.iter().enumerate().map(head)}
-            <span>{"message"}</span>
+            {span("", "message")}
         </div>
     }
 }

@@ -7,12 +7,12 @@ use web_sys::{Element, HtmlElement};
 use yew::html::Scope;
 use yew::prelude::*;
 
-use super::columns::ColumnHeads;
+use super::columns::column_heads;
 use super::commands::Intent;
 use super::empty::Empty;
 use super::geometry::LINE;
 use super::gestures::{AT_END, AT_START};
-use super::row::{Gap, Look, RowAction, RowView, row_id};
+use super::row::{Look, RowAction, RowView, gap, row_id};
 use super::scrollbar::{Scrollbar, TrackMarks};
 use super::{List, Message};
 
@@ -59,7 +59,7 @@ impl List {
         let style = format!("{widths} --file-width: {}ch; --sideways: {}px", inputs.file_width, offset.round());
         html! {
             <section class={classes!("list", inputs.wrap.then_some("wrap"))} aria-label="Records" {style}>
-                if !inputs.columns.is_empty() { <ColumnHeads columns={look.columns} /> }
+                if !inputs.columns.is_empty() { {column_heads(&self.app, look.columns, &inputs.columns, inputs.sort.as_ref())} }
                 <div class="list-body">
                     <div ref={&self.viewport} id="records" class="viewport" tabindex="0" role="grid" aria-label="Records"
                         aria-rowcount={total.to_string()} aria-multiselectable="true"
@@ -75,8 +75,7 @@ impl List {
                             </>
                             if let Some((_, row)) = last {
                                 <div role="row">
-                                    <Gap count={self.window.hidden_at_end} roomy=true
-                                        onclick={self.on_action.reform(move |_| RowAction::RevealAfter(row.place))} />
+                                    {gap(self.window.hidden_at_end, true, self.on_action.reform(move |_| RowAction::RevealAfter(row.place)))}
                                 </div>
                             }
                         </div>

@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use crate::app::format;
 use crate::app::hooks::{use_app, use_watch};
-use crate::app::widgets::button;
+use crate::app::widgets::{button, paragraph};
 
 #[component]
 pub fn Empty() -> Html {
@@ -23,7 +23,7 @@ pub fn Empty() -> Html {
     let body = match work {
         _ if failed || status.view.rows > 0 => html! {},
         Some(work) => html! { <p class="waiting">{&work.doing}{"…"}</p> },
-        None if status.title.is_empty() => html! { <p class="waiting">{"Opening…"}</p> },
+        None if status.title.is_empty() => paragraph("waiting", "Opening…"),
         None if status.records == 0 || !filtered => html! {
             <>
                 <h2>{"No records"}</h2>

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use logpane::api::{FileId, Level, Place, Row, TextForm};
+use logpane::api::{Level, Micros, Place, Row, TextForm};
 use yew::prelude::*;
 
 use super::columns::{Columns, column_style};
 use crate::app::format::{self, Clock};
 use crate::app::hooks::use_watch;
-use crate::app::notes::RowNote;
+use crate::app::notes::use_row_note;
 use crate::app::sidebar::severity_name;
 use crate::app::text::{RecordText, hit_beyond, marked, painted, painted_within};
 use crate::app::widgets::cut_in_the_middle;
@@ -60,6 +60,14 @@ pub fn RowView(props: &RowProps) -> Html {
         props.is_cursor.then_some("cursor"),
         unfolded.then_some("unfolded"),
     );
+    let note = use_row_note(place);
+    let (label, path) = use_watch(move |state| {
+        let file = state.files.get(place.file as usize).filter(|_| columns.file);
+        file.map(|file| (file.label.clone(), Some(file.name.clone()))).unwrap_or_default()
+    });
+    let time =
+        |write: fn(Clock, Micros, i32) -> String| row.time.map(|time| write(look.clock, time, row.written_offset));
+    let level = if row.level == Level::None { "" } else { row.level.name() };
     let badges = badges(row);
     let fold = fold_label(row, *unfolded);
     let badge_characters: usize = badges.iter().map(|(_, text)| text).chain(&fold).map(|text| text.len() + 2).sum();
@@ -72,24 +80,17 @@ pub fn RowView(props: &RowProps) -> Html {
                 <div class="silence" role="gridcell">{format!("{} later", format::seconds(silence as f64 / 1e6))}</div>
             }
             if row.hidden_before > 0 {
-                <Gap count={row.hidden_before} roomy={look.roomy || *index == 0}
-                    onclick={props.on_action.reform(move |_| RowAction::RevealBefore(place))} />
+                {gap(row.hidden_before, look.roomy || *index == 0, props.on_action.reform(move |_| RowAction::RevealBefore(place)))}
             }
             <div {class}>
-                <span class="number" role="gridcell">{place.line}</span>
-                if columns.file { <FileCell file={place.file} /> }
+                {cell("number".into(), None, place.line.into())}
+                if columns.file { {cell(classes!("file", format::file_hue(place.file)), path, cut_in_the_middle(&label))} }
                 if columns.time {
-                    <span class="time" role="gridcell" title={row.time.map(|time| look.clock.in_full(time, row.written_offset))}>
-                        {row.time.map(|time| look.clock.of_record(time, row.written_offset))}
-                    </span>
+                    {cell("time".into(), time(Clock::in_full), time(Clock::of_record).unwrap_or_default().into())}
                 }
-                if columns.level {
-                    <span class="level" role="gridcell">
-                        if row.level != Level::None { {row.level.name().to_uppercase()} }
-                    </span>
-                }
+                if columns.level { {cell("level".into(), None, level.to_uppercase().into())} }
                 if columns.caller {
-                    <span class="caller" role="gridcell" title={row.caller.text.clone()}><bdi>{marked(&row.caller)}</bdi></span>
+                    {cell("caller".into(), Some(row.caller.text.clone()), html! { <bdi>{marked(&row.caller)}</bdi> })}
                 }
                 for column in 0..columns.own {
                     <span class="own" role="gridcell" style={column_style(column)}>{row.columns.get(column).cloned().flatten()}</span>
@@ -110,7 +111,7 @@ pub fn RowView(props: &RowProps) -> Html {
                             <div class="excerpt">{painted(excerpt)}</div>
                         }
                     }
-                    <RowNote {place} />
+                    {note}
                 </div>
             </div>
         </div>
@@ -131,38 +132,17 @@ fn fold_label(row: &Row, unfolded: bool) -> Option<String> {
     }
 }
 
-#[derive(PartialEq, Properties)]
-struct FileCellProps {
-    file: FileId,
-}
-
-#[component]
-fn FileCell(&FileCellProps { file }: &FileCellProps) -> Html {
-    let names =
-        use_watch(move |state| state.files.get(file as usize).map(|info| (info.label.clone(), info.name.clone())));
-    let (short, full) = names.unwrap_or_default();
+/// A roomy gap has a line of its own. Any other is a mark that takes no height, and tells its count when pointed at.
+pub fn gap(count: u32, roomy: bool, onclick: Callback<MouseEvent>) -> Html {
     html! {
-        <span class={classes!("file", format::file_hue(file))} role="gridcell" title={full}>
-            {cut_in_the_middle(&short)}
-        </span>
-    }
-}
-
-#[derive(PartialEq, Properties)]
-pub struct GapProps {
-    pub count: u32,
-    /// On a line of its own. Otherwise it is a mark that takes no height, and tells its count when pointed at.
-    pub roomy: bool,
-    pub onclick: Callback<MouseEvent>,
-}
-
-#[component]
-pub fn Gap(props: &GapProps) -> Html {
-    html! {
-        <div class={classes!("gap", if props.roomy { "roomy" } else { "slim" })} role="gridcell">
-            <button tabindex="-1" title="Show the nearest of them (x)" onclick={&props.onclick}>
-                <span>{format::counted(props.count, "record")}{" hidden"}</span>
+        <div class={if roomy { "gap roomy" } else { "gap slim" }} role="gridcell">
+            <button tabindex="-1" title="Show the nearest of them (x)" {onclick}>
+                <span>{format::counted(count, "record")}{" hidden"}</span>
             </button>
         </div>
     }
+}
+
+fn cell(class: Classes, title: Option<String>, content: Html) -> Html {
+    html! { <span {class} role="gridcell" {title}>{content}</span> }
 }

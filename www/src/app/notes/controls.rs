@@ -4,9 +4,8 @@ use logpane::api::Place;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
-use crate::app::format;
 use crate::app::hooks::{use_app, use_watch};
-use crate::app::widgets::Dialog;
+use crate::app::widgets::{Dialog, button, control, span};
 
 const LONGEST_NOTE: &str = "10000";
 
@@ -21,8 +20,8 @@ fn use_note(place: Place) -> Option<String> {
 }
 
 /// Goes into a row's message cell; the mark stands in the gutter.
-#[component]
-pub fn RowNote(&AtPlace { place }: &AtPlace) -> Html {
+#[hook]
+pub fn use_row_note(place: Place) -> Html {
     let Some(text) = use_note(place) else { return html! {} };
     html! {
         <>
@@ -32,20 +31,15 @@ pub fn RowNote(&AtPlace { place }: &AtPlace) -> Html {
     }
 }
 
-#[component]
-pub fn MarkButtons(&AtPlace { place }: &AtPlace) -> Html {
+#[hook]
+pub fn use_mark_buttons(place: Place) -> Html {
     let (app, note) = (use_app(), use_note(place));
     let is_written = note.as_ref().is_some_and(|text| !text.is_empty());
+    let (mark, write) = (if note.is_some() { "Unmark" } else { "Mark" }, if is_written { "Edit note" } else { "Note" });
     html! {
         <>
-            if !is_written {
-                <button class="link" title="Key: m" onclick={app.on(move |app, _| app.toggle_mark(place))}>
-                    {if note.is_some() { "Unmark" } else { "Mark" }}
-                </button>
-            }
-            <button class="link" title="Key: a" onclick={app.on(move |app, _| app.edit_note(place))}>
-                {if is_written { "Edit note" } else { "Note" }}
-            </button>
+            if !is_written { {control("link", mark, "Key: m", app.on(move |app, _| app.toggle_mark(place)))} }
+            {control("link", write, "Key: a", app.on(move |app, _| app.edit_note(place)))}
         </>
     }
 }
@@ -66,13 +60,13 @@ pub fn NoteDialog(&AtPlace { place }: &AtPlace) -> Html {
         saves.then(|| event.prevent_default()).map(|()| true)
     });
     html! {
-        <Dialog title={format!("Note on line {}", format::count(place.line))} class="note-dialog">
+        <Dialog title={format!("Note on line {}", place.line)} class="note-dialog">
             <textarea ref={field} class="field" rows="4" autofocus=true aria-label="Note" maxlength={LONGEST_NOTE}
                 defaultvalue={note.clone()} onkeydown={move |event| _ = onkeydown.emit(event)} />
             <div class="dialog-actions">
-                <span class="muted">{"Enter saves. Shift+Enter starts a line."}</span>
-                if note.is_some() { <button class="button" onclick={finish.reform(|_| false)}>{"Remove"}</button> }
-                <button class="button primary" onclick={finish.reform(|_| true)}>{"Save"}</button>
+                {span("muted", "Enter saves. Shift+Enter starts a line.")}
+                if note.is_some() { {button("Remove", finish.reform(|_| false))} }
+                {control("button primary", "Save", "", finish.reform(|_| true))}
             </div>
         </Dialog>
     }

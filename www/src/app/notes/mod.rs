@@ -11,7 +11,7 @@ use futures::future::try_join_all;
 use logpane::api::{Direction, Located, Note, Place, Request, Target};
 use yew::prelude::*;
 
-pub use controls::{MarkButtons, RowNote};
+pub use controls::{use_mark_buttons, use_row_note};
 pub use tab::NotesTab;
 
 use super::App;

@@ -2,9 +2,8 @@ use logpane::api::{Place, Request, TextForm, TextPage};
 use yew::prelude::*;
 
 use super::REFUSED;
-use crate::app::format;
 use crate::app::hooks::{Refresh, use_answer, use_app, use_watch};
-use crate::app::widgets::use_paging;
+use crate::app::widgets::{link, use_paging};
 
 const PREVIEW_CHARACTERS: usize = 200;
 
@@ -55,16 +54,14 @@ fn Entry(&EntryProps { place, ref text }: &EntryProps) -> Html {
     html! {
         <li class={classes!("note", is_current.then_some("chosen"))}>
             <button class="note-record" onclick={show}>
-                <span class="note-place">{"Line "}{format::count(place.line)}{file}</span>
+                <span class="note-place">{"Line "}{place.line}{file}</span>
                 <span class="template">{preview}</span>
             </button>
             if !text.is_empty() { <p class="note-text">{text}</p> }
             <div class="note-actions">
-                <button class="link" onclick={app.on(move |app, _| app.edit_note(place))}>
-                    {if text.is_empty() { "Add a note" } else { "Edit" }}
-                </button>
+                {link(if text.is_empty() { "Add a note" } else { "Edit" }, app.on(move |app, _| app.edit_note(place)))}
                 if text.is_empty() {
-                    <button class="link" onclick={app.on(move |app, _| app.set_note(place, None))}>{"Unmark"}</button>
+                    {link("Unmark", app.on(move |app, _| app.set_note(place, None)))}
                 }
             </div>
         </li>

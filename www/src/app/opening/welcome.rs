@@ -2,7 +2,7 @@ use yew::prelude::*;
 
 use super::Opening;
 use crate::app::App;
-use crate::app::widgets::button;
+use crate::app::widgets::{button, control};
 
 /// The page before a log is open.
 pub fn welcome(app: &App) -> Html {
@@ -13,9 +13,7 @@ pub fn welcome(app: &App) -> Html {
                 <p>{"See what went wrong, then filter down to the evidence. \
                      The log is read on this computer and never uploaded."}</p>
                 <div class="welcome-actions">
-                    <button class="button primary" onclick={app.on(|app, _| app.pick_files(Opening::Replace))}>
-                        {"Choose files"}
-                    </button>
+                    {control("button primary", "Choose files", "", app.on(|app, _| app.pick_files(Opening::Replace)))}
                     {button("Choose a folder", app.on(|app, _| app.pick_folder()))}
                     {button("Try the demo log", app.on(|app, _| app.open_demo()))}
                 </div>

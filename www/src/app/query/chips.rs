@@ -9,7 +9,7 @@ use crate::app::hooks::{use_app, use_watch};
 use crate::app::scope::is_time_range;
 use crate::app::sidebar::{FirstFinding, Sides};
 use crate::app::view::toggle;
-use crate::app::widgets::link;
+use crate::app::widgets::{control, link, named, span};
 
 #[component]
 pub fn Chips() -> Html {
@@ -64,16 +64,16 @@ pub fn Chips() -> Html {
             <button class="chip problems-only" aria-pressed={view.problems_only.to_string()}
                 title="Errors that are not known to be harmless, and failures logged at any level"
                 onclick={app.on(|app, _| app.set_view(|view| view.problems_only ^= true))}>
-                {"Problems only "}<span class="muted">{format::count(problems)}</span>
+                {"Problems only "}{span("muted", &format::count(problems))}
             </button>
             <>{for view.filters.iter().map(filter_chip)}</>
             if let Some(onclick) = use_as_baseline {
-                <button class="link" title="See what is different outside this time" {onclick}>{"Use as the baseline"}</button>
+                {control("link", "Use as the baseline", "See what is different outside this time", onclick)}
             }
             {sort_chip.unwrap_or_default()}
             <>{for view.pinned.iter().enumerate().map(pinned_chip)}</>
             if suspended {
-                <button class="chip on" title="Key: Esc or c" onclick={app.on(|app, _| app.toggle_full_log())}>{"← Back to the earlier view"}</button>
+                {control("chip on", "← Back to the earlier view", "Key: Esc or c", app.on(|app, _| app.toggle_full_log()))}
             } else if in_force > 1 {
                 {link("Clear all", app.on(|app, _| app.clear_filters()))}
             }
@@ -85,7 +85,7 @@ fn removable(class: Classes, label: Html, name: &str, remove: Callback<MouseEven
     html! {
         <span class={classes!("chip", "removable", class)} title={name.to_owned()}>
             {label}
-            <button aria-label={format!("Remove {name}")} onclick={remove}>{"×"}</button>
+            {named("", "×", &format!("Remove {name}"), remove)}
         </span>
     }
 }

@@ -4,7 +4,7 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::app::hooks::use_app;
-use crate::app::widgets::Dialog;
+use crate::app::widgets::{Dialog, control};
 
 #[component]
 pub fn GoToDialog() -> Html {
@@ -35,7 +35,7 @@ pub fn GoToDialog() -> Html {
             <div>
                 <input ref={input} class="field mono" autofocus=true aria-label="Line or time" aria-describedby="go-to-hint"
                     placeholder="1204, or 10:02:15" onkeydown={move |event| _ = on_enter.emit(event)} />
-                <button class="button primary" onclick={go.reform(drop)}>{"Go"}</button>
+                {control("button primary", "Go", "", go.reform(drop))}
             </div>
             <p id="go-to-hint" class="muted">{"A time is in UTC unless it names a zone, as in "}<code>{"2024-03-14T10:02:15+01:00"}</code></p>
             if !problem.is_empty() { <p class="query-error" role="alert">{&*problem}</p> }

@@ -12,6 +12,7 @@ use crate::app::hooks::{use_app, use_watch};
 use crate::app::keys::{Command, use_keys};
 use crate::app::text::stretches;
 use crate::app::view::toggle;
+use crate::app::widgets::{control, span, tool};
 use crate::app::{App, format};
 
 const EXAMPLES: &str = "words, \"a phrase\", /regex/, status>=500, latency>1s";
@@ -105,9 +106,7 @@ pub fn QueryBox() -> Html {
     };
     html! {
         <div class={classes!("query", error.is_some().then_some("invalid"))} role="search">
-            <button class="query-mode" title={mode_hint} onclick={app.on(|app, _| app.set_view(|view| view.search_only ^= true))}>
-                {mode}
-            </button>
+            {control("query-mode", mode, mode_hint, app.on(|app, _| app.set_view(|view| view.search_only ^= true)))}
             <div class="query-text">
                 <div ref={echo} class="query-echo" aria-hidden="true">{echoed(&query, error.as_ref())}</div>
                 <input ref={input} id="query" type="text" role="combobox" aria-label="Query" placeholder={EXAMPLES}
@@ -186,10 +185,10 @@ fn QueryTools() -> Html {
     html! {
         <div class="query-tools">
             if valid && !has_stats(&query) {
-                <span class="hit-count">{count}</span>
-                <button class="icon" aria-label="Previous hit" title="Previous hit (N)" onclick={step(Direction::Backward)}>{"↑"}</button>
-                <button class="icon" aria-label="Next hit" title="Next hit (n)" onclick={step(Direction::Forward)}>{"↓"}</button>
-                <button class="icon word" title="Keep these terms highlighted in a colour of their own" onclick={pin}>{"Pin"}</button>
+                {span("hit-count", &count)}
+                {tool("↑", "Previous hit (N)", step(Direction::Backward))}
+                {tool("↓", "Next hit (n)", step(Direction::Forward))}
+                {control("icon word", "Pin", "Keep these terms highlighted in a colour of their own", pin)}
             }
             if valid {
                 <button class="icon" aria-label="Save the query" aria-pressed={saved.to_string()}
@@ -197,8 +196,7 @@ fn QueryTools() -> Html {
                     {if saved { "★" } else { "☆" }}
                 </button>
             }
-            <button class="icon" aria-label="Clear the query" title="Clear the query"
-                onclick={app.on(|app, _| app.set_view(|view| view.query.clear()))}>{"×"}</button>
+            {tool("×", "Clear the query", app.on(|app, _| app.set_view(|view| view.query.clear())))}
         </div>
     }
 }

@@ -6,7 +6,7 @@ use yew::prelude::*;
 use super::put;
 use crate::app::App;
 use crate::app::hooks::{Refresh, use_answer, use_app, use_paused, use_watch};
-use crate::app::widgets::{Dialog, button, edit, form_error, labelled};
+use crate::app::widgets::{Dialog, button, edit, form_error, labelled, latch, span};
 
 const EXAMPLE: &str = r"^(?<time>\S+ \S+) \[(?<level>\w+)\] (?<message>.*)";
 /// Matches no line, so that the preview shows the text to write a regex for.
@@ -54,7 +54,7 @@ pub fn FormatsDialog() -> Html {
             draft.set(format.clone());
             stored_as.set(name.clone());
         };
-        html! { <button class="chip" aria-pressed={pressed.to_string()} {onclick}>{label}</button> }
+        latch("chip", label.into(), "", pressed, onclick.into())
     };
     html! {
         <Dialog title="Custom formats" class="formats">
@@ -95,7 +95,7 @@ pub fn FormatsDialog() -> Html {
 
 fn preview_line(line: &PreviewLine) -> Html {
     if !line.matched {
-        return html! { <code class="muted"><span class="visually-hidden">{"No match: "}</span>{&line.text}</code> };
+        return html! { <code class="muted">{span("visually-hidden", "No match: ")}{&line.text}</code> };
     }
     html! {
         <code class="matched" title={line.text.clone()}>
@@ -103,7 +103,7 @@ fn preview_line(line: &PreviewLine) -> Html {
             if line.level != Level::None {
                 <span class={format!("level level-{}", line.level.name())}>{line.level.name().to_uppercase()}</span>
             }
-            for (name, value) in &line.fields { <span class="badge">{format!("{name}={value}")}</span> }
+            for (name, value) in &line.fields { {span("badge", &format!("{name}={value}"))} }
             <span>{&line.message}</span>
         </code>
     }

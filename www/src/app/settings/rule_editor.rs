@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::{RulesDialog, put};
 use crate::app::hooks::{Refresh, use_answer, use_app, use_paused};
-use crate::app::widgets::{Dialog, button, edit, form_error, labelled, segments};
+use crate::app::widgets::{Dialog, button, edit, form_error, labelled, paragraph, segments, text_input};
 use crate::app::{App, format};
 
 const SAMPLES: u32 = 3;
@@ -99,12 +99,10 @@ pub fn RuleEditor(props: &RuleEditorProps) -> Html {
                     <input class="field mono" spellcheck="false" value={draft.when.clone()}
                         oninput={edit(&draft, |rule, text| rule.when = text)} />
                 })}
-                {labelled("Reason", "what it means, and what to check", html! {
-                    <input class="field" value={draft.reason.clone()} oninput={edit(&draft, |rule, text| rule.reason = text)} />
-                })}
+                {labelled("Reason", "what it means, and what to check", text_input(&draft.reason, "", edit(&draft, |rule, text| rule.reason = text)))}
                 <div class={classes!("matches", matches.stale.then_some("stale"))} role="status">
                     if let Some(message) = query.err().or(matches.failure.map(|failure| failure.message)) {
-                        <p class="form-error">{message}</p>
+                        {paragraph("form-error", &message)}
                     } else if let Some(found) = matches.value {
                         <strong>{format!("Matches {} in this log", format::counted(found.total, "record"))}</strong>
                         for record in &found.records {

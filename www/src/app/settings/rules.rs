@@ -9,7 +9,7 @@ use super::rule_editor::{RuleEditor, blank_rule};
 use crate::app::hooks::{Refresh, use_answer, use_app, use_watch};
 use crate::app::sidebar::severity_name;
 use crate::app::view::toggle;
-use crate::app::widgets::{Dialog, form_error, note, search_field, use_windowed};
+use crate::app::widgets::{Dialog, button, control, form_error, named, note, search_field, tick, use_windowed};
 use crate::app::{App, format};
 
 const ROW_HEIGHT: usize = 44;
@@ -39,24 +39,17 @@ pub fn RulesDialog() -> Html {
     };
     let row = |rule: &Rule| {
         let (is_own, severity) = (has(&settings.rules, rule), severity_name(rule.severity));
+        let is_on = if settings.disabled_rules.contains(&rule.id) { "false" } else { "true" };
         let removal = if has(&built_in, rule) { "Reset" } else { "Delete" };
         html! {
             <li key={rule.id.clone()}>
-                <button class="tick" role="checkbox" aria-label={rule.title.clone()}
-                    aria-checked={(!settings.disabled_rules.contains(&rule.id)).to_string()}
-                    onclick={change(|settings, id| toggle(&mut settings.disabled_rules, id), rule)} />
+                {tick(rule.title.clone(), is_on, false, change(|settings, id| toggle(&mut settings.disabled_rules, id), rule))}
                 <div title={rule.reason.clone()}>
                     <strong>{&rule.title}</strong>
                     <span class="muted">{is_own.then_some("Yours. ")}{&rule.reason}</span>
                 </div>
-                if is_own {
-                    <button class="link" aria-label={format!("{removal} {}", rule.title)} onclick={change(remove, rule)}>
-                        {removal}
-                    </button>
-                }
-                <button class="link" aria-label={format!("Edit {}", rule.title)} onclick={open_editor(&app, rule.clone())}>
-                    {"Edit"}
-                </button>
+                if is_own { {named("link", removal, &format!("{removal} {}", rule.title), change(remove, rule))} }
+                {named("link", "Edit", &format!("Edit {}", rule.title), open_editor(&app, rule.clone()))}
                 <span class={classes!("badge", severity)}>{severity}</span>
             </li>
         }
@@ -90,12 +83,10 @@ pub fn RulesDialog() -> Html {
             {form_error(error.as_ref())}
             <div class="dialog-actions">
                 <input ref={&picker} type="file" accept=".json" hidden=true onchange={import} />
-                <button class="button" onclick={move |_| _ = picker.cast::<HtmlInputElement>().map(|input| input.click())}>
-                    {"Import…"}
-                </button>
+                {button("Import…", (move |_| _ = picker.cast::<HtmlInputElement>().map(|input| input.click())).into())}
                 <button class="button" disabled={*settings == Settings::default()} onclick={export}
                     title="Your rules and formats, and which rules are switched off">{"Export"}</button>
-                <button class="button primary" onclick={open_editor(&app, blank_rule())}>{"New rule"}</button>
+                {control("button primary", "New rule", "", open_editor(&app, blank_rule()))}
             </div>
         </Dialog>
     }

@@ -14,14 +14,13 @@ pub use bundle::{Carried, Carrier, open};
 
 use super::address::Address;
 use super::hooks::{use_app, use_watch};
-use super::widgets::{Menu, MenuItem};
+use super::widgets::{Menu, menu_item};
 use dialog::ShareDialog;
 use export::ExportDialog;
 use prepare::{Product, iframe};
 
 /// The notices that go wherever the viewer's code goes.
-#[component]
-pub fn Licences() -> Html {
+pub fn licences() -> Html {
     html! { <details class="licences"><summary>{"Licences"}</summary><pre>{crate::viewer_html::licences()}</pre></details> }
 }
 
@@ -46,16 +45,16 @@ pub fn ShareMenu() -> Html {
     });
     html! {
         <Menu label="Share">
-            <MenuItem label="Copy link to this view" onclick={copy_link} />
-            <MenuItem label="Excerpt link…" hint="holds the records" onclick={make(Product::Excerpt)} />
-            <MenuItem label="Embed in a wiki" hint="an iframe" onclick={embed} />
+            {menu_item("Copy link to this view", "", Some(copy_link))}
+            {menu_item("Excerpt link…", "holds the records", Some(make(Product::Excerpt)))}
+            {menu_item("Embed in a wiki", "an iframe", Some(embed))}
             <hr />
-            <MenuItem label="Copy selection as text" disabled={!has_selection} onclick={app.on(|app, _| app.copy_selection())} />
-            <MenuItem label="Copy as Markdown…" onclick={make(Product::Markup(Markup::Markdown))} />
-            <MenuItem label="Copy as Jira markup…" onclick={make(Product::Markup(Markup::Jira))} />
+            {menu_item("Copy selection as text", "", has_selection.then(|| app.on(|app, _| app.copy_selection())))}
+            {menu_item("Copy as Markdown…", "", Some(make(Product::Markup(Markup::Markdown))))}
+            {menu_item("Copy as Jira markup…", "", Some(make(Product::Markup(Markup::Jira))))}
             <hr />
-            <MenuItem label="Snapshot…" hint="one HTML file" onclick={make(Product::Snapshot)} />
-            <MenuItem label="Export…" hint="text, JSON, CSV" onclick={app.on(|app, _| app.show_dialog(html! { <ExportDialog /> }))} />
+            {menu_item("Snapshot…", "one HTML file", Some(make(Product::Snapshot)))}
+            {menu_item("Export…", "text, JSON, CSV", Some(app.on(|app, _| app.show_dialog(html! { <ExportDialog /> }))))}
         </Menu>
     }
 }

@@ -9,7 +9,7 @@ use super::parts::pending;
 use crate::app::hooks::{Refresh, use_answer, use_app, use_watch};
 use crate::app::list::column_tool;
 use crate::app::scope::split_stats;
-use crate::app::widgets::{link, note, search_field, tool, use_paging};
+use crate::app::widgets::{link, note, paragraph, search_field, sets, span, tool, use_paging};
 use crate::app::{App, format};
 
 const PAGE: usize = 30;
@@ -91,9 +91,9 @@ fn Field(FieldProps { facet, open, stale }: &FieldProps) -> Html {
         <section class={classes!("facet", stale.then_some("stale"))}>
             <header>
                 <button class="fold" aria-expanded={is_open.to_string()} title={format::counted(facet.count, "record")}
-                    onclick={move |_| unfolded.set(Some(!is_open))}>
+                    onclick={sets(&unfolded, Some(!is_open))}>
                     <strong>{name}</strong>
-                    <span class="muted">{gist}</span>
+                    {span("muted", &gist)}
                 </button>
                 {column_tool(&app, name, is_column)}
                 {tool("Σ", &format!("Show a table of {name}"), tabulate)}
@@ -106,11 +106,9 @@ fn Field(FieldProps { facet, open, stale }: &FieldProps) -> Html {
                     }
                 </ul>
                 if !is_whole {
-                    <button class="link" onclick={move |_| all_values.set(true)}>
-                        {format!("{} more", values.len() - FIRST_VALUES)}
-                    </button>
+                    {link(&format!("{} more", values.len() - FIRST_VALUES), sets(&all_values, true))}
                 } else if values.is_empty() {
-                    <p class="muted">{"Too many different values to count."}</p>
+                    {paragraph("muted", "Too many different values to count.")}
                 }
             }
         </section>
@@ -147,7 +145,7 @@ fn value_row(app: &App, value: &Counted, most: u32, chosen: bool) -> Html {
                 <span class={classes!(is_path.then_some("path"))}>
                     <bdi>{if value.label.is_empty() { "\"\"" } else { &value.label }}</bdi>
                 </span>
-                <span class="count">{format::count(value.count)}</span>
+                {span("count", &format::count(value.count))}
             </button>
             {tool("≠", &format!("Exclude {}", value.label), app.on(move |app, _| app.add_filter(&opposite)))}
         </li>

@@ -9,7 +9,7 @@ use crate::app::format;
 use crate::app::hooks::{Refresh, use_answer, use_app, use_watch};
 use crate::app::scope::is_finding;
 use crate::app::settings::RulesDialog;
-use crate::app::widgets::{link, use_paging};
+use crate::app::widgets::{link, sets, span, use_paging};
 
 const PAGE: usize = 25;
 const HARMLESS_NAMED: usize = 3;
@@ -42,7 +42,7 @@ pub fn FindingsTab() -> Html {
                 <button class={classes!("finding", severity)} aria-pressed={chosen.to_string()} {onclick}>
                     <span class="visually-hidden">{severity}{": "}</span>
                     <span class="finding-title" title={title.clone()}>{title}</span>
-                    <span class="count">{format::count(finding.count)}</span>
+                    {span("count", &format::count(finding.count))}
                     <span class="reason" title={finding.reason.clone()}>{&finding.reason}</span>
                     <span class="when">{when(&finding.spread, clock, with_dates)}{sparkline(&finding.spread)}</span>
                 </button>
@@ -59,7 +59,7 @@ pub fn FindingsTab() -> Html {
             {paging.more(*serious_total as usize)}
             if !harmless.is_empty() {
                 <button class="fold panel-note" aria-expanded={is_unfolded.to_string()}
-                    onclick={move |_| unfolded.set(Some(!is_unfolded))}>
+                    onclick={sets(&unfolded, Some(!is_unfolded))}>
                     {"Usually harmless"}
                     if !is_unfolded { {in_brief(harmless, *harmless_total)} }
                 </button>

@@ -7,6 +7,7 @@ use yew::prelude::*;
 
 use crate::app::format::Clock;
 use crate::app::hooks::Answer;
+use crate::app::widgets::paragraph;
 
 pub fn severity_name(severity: Severity) -> &'static str {
     ["problem", "notice", "harmless"][severity as usize]
@@ -51,8 +52,8 @@ pub fn template(text: &str) -> Html {
 /// What stands in for an answer that has failed or has not come.
 pub fn pending<T>(answer: &Answer<T>) -> Html {
     match &answer.failure {
-        Some(failure) => html! { <p class="panel-note form-error">{&failure.message}</p> },
-        None if answer.value.is_none() => html! { <p class="panel-note waiting">{"Counting…"}</p> },
+        Some(failure) => paragraph("panel-note form-error", &failure.message),
+        None if answer.value.is_none() => paragraph("panel-note waiting", "Counting…"),
         None => html! {},
     }
 }

@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::parts::{pending, sparkline, template};
 use crate::app::hooks::{Refresh, use_answer, use_app, use_watch};
 use crate::app::scope::is_pattern;
-use crate::app::widgets::{link, segments, use_paging};
+use crate::app::widgets::{control, link, paragraph, segments, span, use_paging};
 use crate::app::{App, format};
 
 const PAGE: usize = 30;
@@ -51,16 +51,14 @@ fn row(app: &App, pattern: &Pattern, filters: &[String]) -> Html {
             <button class="pattern-text" aria-pressed={chosen.to_string()} title={pattern.example.clone()}
                 onclick={app.on(move |app, _| app.choose(&chip, is_pattern))}>
                 {template(if pattern.template.trim().is_empty() { "(no message)" } else { &pattern.template })}
-                <span class="count">{format::count(pattern.count)}</span>
+                {span("count", &format::count(pattern.count))}
             </button>
-            if chosen && pattern.example != pattern.template { <p class="example">{&pattern.example}</p> }
+            if chosen && pattern.example != pattern.template { {paragraph("example", &pattern.example)} }
             <div class="pattern-foot">
                 {level_mix(&pattern.spread.levels)}
-                <button onclick={app.on(move |app, _| app.add_filter(&mute))}>{"Mute"}</button>
-                <button onclick={app.on(move |app, _| example.into_iter().for_each(|place| app.show_record(place)))}>
-                    {"Example"}
-                </button>
-                <button onclick={app.on(move |app, _| app.draft_rule(&text))}>{"Rule…"}</button>
+                {control("", "Mute", "Hide these records", app.on(move |app, _| app.add_filter(&mute)))}
+                {control("", "Example", "Go to the first", app.on(move |app, _| example.into_iter().for_each(|place| app.show_record(place))))}
+                {control("", "Rule…", "Make these a finding", app.on(move |app, _| app.draft_rule(&text)))}
                 {sparkline(&pattern.spread)}
             </div>
         </li>

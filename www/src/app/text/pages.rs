@@ -6,6 +6,7 @@ use yew::prelude::*;
 use super::{marked, painted};
 use crate::app::format;
 use crate::app::hooks::{Refresh, use_answer};
+use crate::app::widgets::{control, paragraph};
 
 /// Lines of a page whose tokens are coloured: more would make drawing it slow.
 const COLOURED_LINES: usize = 150;
@@ -65,7 +66,7 @@ fn Page(props: &PageProps) -> Html {
     let more = answer.value.as_ref().zip(props.on_more.as_ref()).and_then(|(page, on_more)| {
         let next = page.next?;
         let left = format::bytes(page.total_bytes.saturating_sub(next).into());
-        Some(html! { <button class="link more" onclick={on_more.reform(move |_| next)}>{format!("Show more ({left} left)")}</button> })
+        Some(control("link more", &format!("Show more ({left} left)"), "", on_more.reform(move |_| next)))
     });
-    html! { <>{(*lines).clone()}{more}{answer.failure.map(|failure| html! { <p class="muted">{failure.message}</p> })}</> }
+    html! { <>{(*lines).clone()}{more}{answer.failure.map(|failure| paragraph("muted", &failure.message))}</> }
 }

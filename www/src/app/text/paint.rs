@@ -7,6 +7,7 @@ use logpane::api::{AnsiColour, AnsiStyle, Mark, MarkKind, Styled};
 use yew::prelude::*;
 
 use super::tokens::{MOST_BYTES, Token, tokens, value_token};
+use crate::app::widgets::span;
 
 /// A search for one letter would otherwise make thousands of elements a screen.
 const MOST_MARKS: usize = 64;
@@ -80,7 +81,7 @@ fn draw(line: &Styled, tokens: &[(Range<usize>, Token)]) -> Html {
             marks.iter().filter(|mark| (mark.from..mark.to).contains(&(stretch.start as u32))).map(|mark| mark.kind);
         piece(&line.text[stretch.clone()], token, kinds)
     });
-    let ellipsis = |clipped: bool| clipped.then(|| html! { <span class="ellipsis">{"…"}</span> });
+    let ellipsis = |clipped: bool| clipped.then(|| span("ellipsis", "…"));
     ellipsis(line.clipped_start).into_iter().chain(pieces).chain(ellipsis(line.clipped_end)).collect()
 }
 

@@ -1,6 +1,7 @@
 use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
+use super::tool;
 use crate::app::App;
 use crate::app::hooks::use_app;
 
@@ -34,7 +35,7 @@ pub fn Dialog(props: &DialogProps) -> Html {
             oncancel={app.on(|app, _| app.close_dialog())}>
             <header>
                 <h2 id="dialog-title">{&props.title}</h2>
-                <button class="icon" aria-label="Close" onclick={app.on(|app, _| app.close_dialog())}>{"×"}</button>
+                {tool("×", "Close", app.on(|app, _| app.close_dialog()))}
             </header>
             <div class="dialog-body" tabindex="0" role="group" aria-labelledby="dialog-title">
                 {props.children.clone()}

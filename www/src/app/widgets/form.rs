@@ -1,6 +1,8 @@
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+use super::{latch, span};
+
 /// The value of the input, text area or select that an event came from.
 pub fn value_of(event: &impl TargetCast) -> String {
     event.target_unchecked_into::<HtmlInputElement>().value()
@@ -21,8 +23,18 @@ pub fn edit<T: Clone + 'static>(draft: &UseStateHandle<T>, write: fn(&mut T, Str
     })
 }
 
+/// The handler of a button that sets a state.
+pub fn sets<T: Clone + 'static>(state: &UseStateHandle<T>, value: T) -> Callback<MouseEvent> {
+    let setter = state.setter();
+    Callback::from(move |_| setter.set(value.clone()))
+}
+
 pub fn labelled(label: &'static str, hint: &'static str, control: Html) -> Html {
-    html! { <label class="labelled"><span>{label}{" "}<span class="muted">{hint}</span></span>{control}</label> }
+    html! { <label class="labelled"><span>{label}{" "}{span("muted", hint)}</span>{control}</label> }
+}
+
+pub fn text_input(value: &str, placeholder: &'static str, oninput: Callback<InputEvent>) -> Html {
+    html! { <input class="field" value={value.to_owned()} {placeholder} {oninput} /> }
 }
 
 /// Stays in the page when empty, so that a screen reader announces the message.
@@ -47,8 +59,7 @@ pub fn segments<T: Copy + PartialEq + 'static>(
     html! {
         <div class="segments" role="group" aria-label={label}>
             for &(name, value) in options {
-                <button type="button" aria-pressed={(**current == value).to_string()}
-                    onclick={let set = current.setter(); move |_| set.set(value)}>{name}</button>
+                {latch("", name.into(), "", **current == value, sets(current, value))}
             }
         </div>
     }

@@ -25,7 +25,7 @@ pub struct MenuProps {
     pub children: Html,
 }
 
-/// A button with a panel under it, for [`MenuItem`]s or any other controls.
+/// A button with a panel under it, for [`menu_item`]s or any other controls.
 #[component]
 pub fn Menu(props: &MenuProps) -> Html {
     let id = AttrValue::from(menu_id(&props.label));
@@ -58,23 +58,11 @@ pub fn Menu(props: &MenuProps) -> Html {
     }
 }
 
-#[derive(PartialEq, Properties)]
-pub struct MenuItemProps {
-    pub label: AttrValue,
-    /// Shown dimly at the right, such as a key.
-    #[prop_or_default]
-    pub hint: AttrValue,
-    #[prop_or_default]
-    pub disabled: bool,
-    pub onclick: Callback<MouseEvent>,
-}
-
-/// An action. It closes its menu.
-#[component]
-pub fn MenuItem(props: &MenuItemProps) -> Html {
+/// An action, which closes its menu. `hint` shows dimly at the right. With no handler it is disabled.
+pub fn menu_item(label: &'static str, hint: &'static str, onclick: Option<Callback<MouseEvent>>) -> Html {
     html! {
-        <button class="menu-item" disabled={props.disabled} onclick={&props.onclick}>
-            {&props.label}<span class="hint" aria-hidden="true">{&props.hint}</span>
+        <button class="menu-item" disabled={onclick.is_none()} {onclick}>
+            {label}<span class="hint" aria-hidden="true">{hint}</span>
         </button>
     }
 }

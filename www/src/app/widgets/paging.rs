@@ -1,5 +1,6 @@
 use yew::prelude::*;
 
+use super::control;
 use crate::app::format;
 
 /// How much of a long list is drawn.
@@ -18,12 +19,11 @@ pub fn use_paging(page: usize) -> Paging {
 impl Paging {
     pub fn more(&self, total: usize) -> Html {
         let (left, next, set) = (total.saturating_sub(self.shown), self.shown + self.page, self.set.clone());
-        html! {
-            if left > 0 {
-                <button class="link panel-note" onclick={move |_| set.set(next)}>
-                    {format!("Show more ({} left)", format::count(left as u64))}
-                </button>
-            }
+        let label = format!("Show more ({} left)", format::count(left as u64));
+        if left == 0 {
+            Html::default()
+        } else {
+            control("link panel-note", &label, "", (move |_| set.set(next)).into())
         }
     }
 }

@@ -14,7 +14,7 @@ use super::parts::{pending, severity_name, template};
 use crate::app::format;
 use crate::app::hooks::{Refresh, use_answer, use_app, use_watch};
 use crate::app::scope::is_choice;
-use crate::app::widgets::{note, tool, use_paging};
+use crate::app::widgets::{latch, note, span, tool, use_paging};
 use sides::Picker;
 
 const PAGE: usize = 15;
@@ -85,14 +85,14 @@ fn Changes(ChangesProps { change, found, sides }: &ChangesProps) -> Html {
             let (chips, sides) = ([side.clone(), difference.query.clone()], sides.clone());
             let chosen = is_choice(&filters, &chips, |filter| sides.owns(filter));
             let onclick = app.on(move |app, _| app.choose(&chips, |filter| sides.owns(filter)));
-            html! { <button {class} {title} aria-pressed={chosen.to_string()} {onclick}>{content}</button> }
+            latch(class, content, title, chosen, onclick)
         };
         let count = |side, title, count: u32| match count {
-            0 => html! { <span class="count">{"0"}</span> },
+            0 => span("count", "0"),
             _ => pick(side, "count link", title, format::count(count).into()),
         };
         let label = match difference.severity {
-            Some(_) => html! { <span class="finding-title">{format::wording(&difference.label)}</span> },
+            Some(_) => span("finding-title", &format::wording(&difference.label)),
             None => template(&difference.label),
         };
         html! {
@@ -108,7 +108,7 @@ fn Changes(ChangesProps { change, found, sides }: &ChangesProps) -> Html {
         <section>
             <h2 class="panel-heading">
                 {["New", "Much more frequent", "Gone"][*change as usize]}{" "}
-                <span class="muted">{format::count(total)}</span>
+                {span("muted", &format::count(total))}
                 if *change == Change::MoreFrequent { <small>{"for the time that each side spans"}</small> }
             </h2>
             <ul>{for all.iter().take(paging.shown).map(|difference| row(difference))}</ul>

@@ -7,7 +7,7 @@ use crate::app::hooks::{use_app, use_watch};
 use crate::app::query::place_name;
 use crate::app::scope::{is_file, is_finding, is_pattern, is_time_range};
 use crate::app::state::State;
-use crate::app::widgets::{set_value, value_of};
+use crate::app::widgets::{control, set_value, value_of};
 use crate::app::{App, format};
 
 /// With more files than this, a side is picked in the Files tab.
@@ -104,7 +104,7 @@ pub fn Picker(&PickerProps { side, records }: &PickerProps) -> Html {
                 for (name, query) in choices { <option value={query}>{name}</option> }
             </select>
             if let Some(records) = records {
-                <button class="link count" title="Show these records" {onclick}>{format::count(records)}</button>
+                {control("link count", &format::count(records), "Show these records", onclick)}
             } else { <span /> }
         </>
     }

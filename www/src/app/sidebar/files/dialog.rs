@@ -8,7 +8,7 @@ use crate::app::format;
 use crate::app::hooks::{use_app, use_watch};
 use crate::app::settings::FormatsDialog;
 use crate::app::sidebar::compare::Side;
-use crate::app::widgets::{Dialog, edit, form_error, labelled, link};
+use crate::app::widgets::{Dialog, edit, form_error, labelled, link, paragraph, text_input};
 
 #[derive(PartialEq, Properties)]
 pub struct FileDialogProps {
@@ -39,10 +39,10 @@ pub fn FileDialog(&FileDialogProps { id }: &FileDialogProps) -> Html {
             app.close_dialog();
             app.compare(|sides| sides.set(side, query.clone()));
         });
-        html! { <button class="link" {onclick}>{label}</button> }
+        link(label, onclick)
     };
     let input = |value: &String, placeholder: &'static str, write: fn(&mut Draft, String)| {
-        html! { <input class="field" value={value.clone()} {placeholder} oninput={edit(&draft, write)} /> }
+        text_input(value, placeholder, edit(&draft, write))
     };
     let size =
         [format::bytes(file.bytes), format::counted(file.lines, "line"), format::counted(file.records, "record")];
@@ -85,7 +85,7 @@ pub fn FileDialog(&FileDialogProps { id }: &FileDialogProps) -> Html {
                         {labelled("Zone", "such as +02:00", input(&draft.zone, "As found", |draft, text| draft.zone = text))}
                         {labelled("Shift", "such as -1m30s", input(&draft.shift, "None", |draft, text| draft.shift = text))}
                     </div>
-                    <p class="muted">{"Year and zone apply where the log does not write them. The shift is added to every time."}</p>
+                    {paragraph("muted", "Year and zone apply where the log does not write them. The shift is added to every time.")}
                     {form_error(error.as_ref())}
                     <div class="dialog-actions"><button class="button primary">{"Apply"}</button></div>
                 </form>

@@ -15,7 +15,7 @@ use crate::app::hooks::{Refresh, use_answer, use_app, use_watch};
 use crate::app::scope::is_file;
 use crate::app::settings::FormatsDialog;
 use crate::app::view::toggle;
-use crate::app::widgets::{cut_in_the_middle, edit, link, segments, tool, use_windowed};
+use crate::app::widgets::{cut_in_the_middle, edit, link, named, segments, tick, tool, use_windowed};
 use crate::app::{App, format};
 use dialog::FileDialog;
 use listing::{Counts, Listing, Order};
@@ -148,10 +148,7 @@ fn switch(app: &App, listing: &Rc<Listing>, node: &Node, name: &str) -> Html {
     } else {
         "true"
     };
-    html! {
-        <button class="tick" role="checkbox" aria-checked={checked} aria-label={format!("Include {name}")}
-            disabled={all == 0} {onclick} />
-    }
+    tick(format!("Include {name}"), checked, all == 0, onclick)
 }
 
 fn show_only(app: &App, file: &FileInfo) -> Callback<MouseEvent> {
@@ -178,15 +175,13 @@ fn counts(app: &App, Counts { records, problems }: Counts, query: String, name: 
             app.open_first();
         }
     });
-    let label = |count: u32, noun| format!("{} in {name}", format::counted(count, noun));
+    let count = |class, count: u32, noun, onclick| {
+        named(class, &format::count(count), &format!("{} in {name}", format::counted(count, noun)), onclick)
+    };
     html! {
         <>
-            if problems > 0 {
-                <button class="badge problem" aria-label={label(problems, "problem")} title={label(problems, "problem")}
-                    onclick={show_problems}>{format::count(problems)}</button>
-            }
-            <button class="count" aria-label={label(records, "record")} title={label(records, "record")}
-                onclick={app.on(move |app, _| app.choose(&chip, is_file))}>{format::count(records)}</button>
+            if problems > 0 { {count("badge problem", problems, "problem", show_problems)} }
+            {count("count", records, "record", app.on(move |app, _| app.choose(&chip, is_file)))}
         </>
     }
 }
