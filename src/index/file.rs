@@ -131,13 +131,16 @@ impl File {
             return String::new();
         };
         let envelopes = crate::parse::envelope::EnvelopeSet(envelopes).names();
-        let layers: Vec<&str> = [Format::name_among(format, custom_formats)]
-            .into_iter()
-            .chain(envelopes.map(|name| -> &str { name }))
-            .chain(quoted.then_some("“>” quoting"))
-            .collect();
+        let name = match Format::name_among(format, custom_formats) {
+            "general" => "text with a time or a level",
+            "text" => "plain text",
+            name => name,
+        };
+        let layer =
+            |layer: &str| format!(" {} {layer}", if layer.starts_with("timestamps") { "after" } else { "inside" });
+        let layers: String = envelopes.chain(quoted.then_some("“>” quoting")).map(layer).collect();
         let wrap = self.profile.as_ref().and_then(|profile| profile.wrap.as_ref());
-        layers.join(" inside ")
+        format!("{name}{layers}")
             + &wrap.map_or(String::new(), |wrap| format!(", lines wrapped at {} columns rejoined", wrap.width))
     }
 }
