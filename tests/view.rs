@@ -57,7 +57,8 @@ fn searching_keeps_all_rows_and_steps_round() {
         |line, direction, to| log.ask::<Located>(Request::Step { from: Some(place(line)), direction, to }).place.line;
     assert_eq!([step(4, Direction::Forward, Stop::Hit), step(21, Direction::Forward, Stop::Hit)], [21, 4]);
     assert_eq!(step(5, Direction::Backward, Stop::Warning), 20);
-    assert_eq!(log.ask::<Located>(Request::Locate(Target::Time("14:00:07".into()))).row, Some(7));
+    let row_at = |time: &str| log.ask::<Located>(Request::Locate(Target::Time(time.into()))).row.unwrap();
+    assert_eq!(["14:00:07", "01:00:07+11:00", "13:00", "15:00"].map(row_at), [7, 7, 0, 24]);
 }
 
 #[test]

@@ -87,13 +87,15 @@ impl State {
         Ok(record.map(|record| self.located(record)))
     }
 
-    /// A time of day means its first occurrence in the log or, if it has none, on the log's first day.
+    /// A time of day means its first occurrence in the log or, if it has none, the one nearest to the log.
     fn time_meant(&self, text: &str) -> Option<Micros> {
         parse_time(text).map(|time| time.0).or_else(|| {
             let (first, last) = Index::time_span(self.index.blocks.iter())?;
             let zero = if text.find(':') == Some(1) { "0" } else { "" };
-            let (time, _) = parse_time(&format!("{}{zero}{text}", &format_utc(first)[..11]))?;
-            Some(if time < first && time + DAY <= last { time + DAY } else { time })
+            let (time, length) = parse_time(&format!("{}{zero}{text}", &format_utc(first)[..11]))?;
+            let start = first - first.rem_euclid(length);
+            let next = start + (time - start).rem_euclid(DAY);
+            Some(if next - last <= first - (next - DAY) { next } else { next - DAY })
         })
     }
 

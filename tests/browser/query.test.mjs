@@ -109,6 +109,10 @@ test(
     assert.equal(await row(page, 10).locator(".time").innerText(), "18:00:01.000");
     assert.match(await page.locator(".dates").innerText(), /UTC\+09:00 · local time/);
     assert.equal(await row(page, 10).locator(".pinned").innerText(), "glaze");
+    await page.keyboard.press(":");
+    await page.getByLabel("Line or time").and(page.locator("input")).fill("18:00:02");
+    await page.keyboard.press("Enter");
+    await becomes(() => cursorLine(page), 20);
     await page.getByRole("combobox", { name: "Query" }).click();
     await page.getByRole("option", { name: "glaze saved" }).waitFor();
   },
