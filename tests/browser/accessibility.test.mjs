@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { gzipSync } from "node:zlib";
 import axe from "axe-core";
 import { klog, test } from "./harness.mjs";
 import { call, kilnLog, klogLine, row } from "./page.mjs";
@@ -16,6 +17,8 @@ async function check(page, state) {
   const { violations } = await page.evaluate((runOnly) => Reflect.get(window, "axe").run({ runOnly }), WCAG_21_AA);
   const found = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id} ${node.target}: ${node.failureSummary}`));
   assert.deepEqual(found, [], state);
+  const overflow = await page.evaluate(() => document.body.scrollWidth - document.body.clientWidth);
+  assert.equal(overflow, 0, `${state} is wider than the window`);
 }
 
 /**
@@ -43,11 +46,13 @@ function holdProgress() {
   };
 }
 
-for (const [colorScheme, width] of /** @type {const} */ ([
-  ["light", 1400],
-  ["dark", 1400],
-  ["light", 480],
-  ["dark", 480],
+for (const [colorScheme, width, height] of /** @type {const} */ ([
+  ["light", 1400, 800],
+  ["dark", 1400, 800],
+  ["light", 480, 800],
+  ["dark", 480, 800],
+  // The first at 200% zoom.
+  ["light", 700, 400],
 ])) {
   test(
     `no state of the page breaks WCAG 2.1 AA, in ${colorScheme} at ${width} px`,
@@ -95,7 +100,7 @@ for (const [colorScheme, width] of /** @type {const} */ ([
       await page.locator("#query-error:not(:empty)").waitFor();
       await check(page, "no match, and a query that does not parse");
     },
-    { context: { colorScheme, viewport: { width, height: 800 } } },
+    { context: { colorScheme, viewport: { width, height } } },
   );
 
   test(
@@ -123,6 +128,13 @@ for (const [colorScheme, width] of /** @type {const} */ ([
       await page.locator(".notice.failure").waitFor();
       await check(page, "a failure");
 
+      await page.evaluate(
+        (bytes) => Reflect.get(window, "logpane").open({ name: "cut.log.gz", data: new Uint8Array(bytes).buffer }),
+        [...gzipSync(kilnLog(1000)).subarray(0, 2000)],
+      );
+      await page.locator(".notice.warning").waitFor();
+      await check(page, "a file that ends early");
+
       await page.evaluate((data) => {
         Reflect.set(window, "holdsProgress", true);
         Reflect.get(window, "logpane").open({ name: "long.log", data: data.repeat(200) });
@@ -130,7 +142,7 @@ for (const [colorScheme, width] of /** @type {const} */ ([
       await page.locator(".work progress").waitFor();
       await check(page, "indexing");
     },
-    { context: { colorScheme, viewport: { width, height: 800 } }, blank: true, allowErrors: /Failed to load resource/ },
+    { context: { colorScheme, viewport: { width, height } }, blank: true, allowErrors: /Failed to load resource/ },
   );
 
   test(
@@ -145,8 +157,15 @@ for (const [colorScheme, width] of /** @type {const} */ ([
       ]);
       await call(page, "show", { query: "| stats count by level" });
       await page.getByRole("cell", { name: "warn" }).waitFor();
-      await page.getByRole("slider", { name: "Time" }).hover();
+      if (height > 420) await page.getByRole("slider", { name: "Time" }).hover();
       await check(page, "the histogram and a table");
+
+      await page.getByRole("combobox", { name: "Query" }).fill("glaze");
+      await button(page, "Pin").click();
+      await page.getByRole("combobox", { name: "Query" }).fill("lev");
+      await page.getByRole("option", { name: /^level/ }).first().waitFor();
+      await check(page, "a pinned term and suggestions");
+      await button(page, "Clear the query").click();
 
       if (width < 760) await button(page, "Sidebar").click();
       for (const [tab, content] of [
@@ -173,6 +192,6 @@ for (const [colorScheme, width] of /** @type {const} */ ([
         await page.keyboard.press("Escape");
       }
     },
-    { context: { colorScheme, viewport: { width, height: 800 } } },
+    { context: { colorScheme, viewport: { width, height } } },
   );
 }

@@ -73,6 +73,17 @@ test("the list starts below the page text that came with a log, which stays abov
   await becomes(() => firstLine(page), 21);
   await page.keyboard.press("g");
   await becomes(() => firstLine(page), 1);
+  await openText(page, "Attachment details\n\n".repeat(100) + kilnLog(300));
+  await becomes(() => firstLine(page), 201);
+  await openText(page, "Building a part\n".repeat(1000) + kilnLog(300));
+  await becomes(() => firstLine(page), 1);
+});
+
+test("a badge that repeats the one above takes only the room that the message leaves", async ({ page }) => {
+  const refused = (/** @type {string} */ tail, /** @type {number} */ n) => klogLine(n, `connection refused${tail}`, "E");
+  await openText(page, [LONG_TAIL, LONG_TAIL, ""].map(refused).join(""));
+  const widths = () => page.locator(".record .flag").evaluateAll((all) => all.map((badge) => badge.clientWidth > 0));
+  await becomes(widths, [true, false, true]);
 });
 
 test("paging through wrapped rows skips none", async ({ page }) => {

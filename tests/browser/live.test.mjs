@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { appendFile, rename, rm, writeFile } from "node:fs/promises";
 import { dropFromDisk, test } from "./harness.mjs";
-import { becomes, call, kilnLog, klogLine, row, visibleLines } from "./page.mjs";
+import { becomes, call, cursorLine, kilnLog, klogLine, row, visibleLines } from "./page.mjs";
 
 const records = async (page) => (await call(page, "summary")).records;
 
@@ -30,6 +30,18 @@ test("the filter and the findings take in new records, and outlast a rotation", 
   await appendFile(path, kilnLog(200));
   await becomes(() => visibleLines(page), [100, 200]);
   assert.equal(await page.locator(".notice").count(), 0);
+});
+
+test("the page says that it follows a file, and when that starts over", async ({ page, diskFile }) => {
+  const path = await follow(page, diskFile, 300);
+  const following = page.getByRole("button", { name: "Following" });
+  assert.equal(await following.count(), 0);
+  await appendFile(path, klogLine(301, "fine"));
+  await becomes(() => records(page), 301);
+  await following.click();
+  await becomes(() => cursorLine(page), 301);
+  assert.equal(await page.locator(".toast").innerText(), "");
+  await Promise.all([page.getByText("The file was emptied or replaced.").waitFor(), writeFile(path, kilnLog(20))]);
 });
 
 test("a failure to read a followed file clears once it is back", async ({ page, diskFile }) => {

@@ -112,13 +112,15 @@ test("where storage throws, rules work until the page closes", async ({ page, vi
 
 test("a custom format is previewed, and then reads the log", async ({ page }) => {
   await openText(page, `${POTTERY}stray words\n`);
-  await showTab(page, "Files");
-  await button(page, "Custom formats…").click();
-  await reads(page, ".preview strong", ["0 of 3 lines match"]);
+  await page.getByText("No level was recognised in any line").waitFor();
+  await button(page, "Define a format…").click();
+  await page.locator(".preview").getByText("stray words").waitFor();
   await page.getByLabel("Name", { exact: true }).fill("pottery");
   await page.getByLabel("Regular expression").fill("^~(?<wheel>");
   await page.locator(".preview .form-error:not(:empty)").waitFor();
+  await page.locator(".preview").getByText("stray words").waitFor();
   await page.getByLabel("Regular expression").fill("^~(?<wheel>\\w+)~(?<message>.*)");
+  await reads(page, ".preview strong", ["2 of 3 lines match"]);
   await reads(page, ".preview .badge", ["wheel=left", "wheel=right"]);
   await button(page, "Save").click();
   await becomes(async () => (await call(page, "records", { query: ".wheel:*" })).total, 2);

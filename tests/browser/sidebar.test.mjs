@@ -38,13 +38,20 @@ test("a finding about slowness opens on its slowest record", async ({ page }) =>
 });
 
 test(
-  "a narrow window names the first finding, which leads to the list",
+  "a narrow window names the first finding, which leads to a drawer that opens again as it was left",
   async ({ page }) => {
     await openText(page, kilnLog(300) + JAMMED);
     await button(page, /cracked \+1$/).click();
     await button(page, /door jammed 2/).click();
     await shows(page, 2);
-    await page.getByRole("tablist").waitFor({ state: "detached" });
+    await page.getByRole("tablist").waitFor({ state: "hidden" });
+
+    await page.keyboard.press("2");
+    await button(page, "Rarest").click();
+    await page.keyboard.press("Escape");
+    await page.getByRole("tablist").waitFor({ state: "hidden" });
+    await page.keyboard.press("s");
+    await page.getByRole("button", { name: "Rarest", pressed: true }).waitFor();
   },
   { context: { viewport: { width: 480, height: 800 } } },
 );

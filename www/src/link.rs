@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use futures::future::join;
-use logpane::api::{Failure, Request, Settings, Status};
+use logpane::api::{Failure, FileInfo, Request, Settings, Status};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
@@ -12,7 +12,7 @@ use web_sys::Blob;
 use yew::Callback;
 
 use crate::wire::peer::{News, Peer, Role};
-use crate::wire::{EngineCall, Js, PageWork, SentSource, from_js};
+use crate::wire::{EngineCall, Js, PageWork, SentSource, from_buffer, from_js};
 
 /// Something to open.
 #[derive(Clone)]
@@ -110,16 +110,9 @@ impl Link {
         from_js(self.call_js(request).await?)
     }
 
-    /// For an answer that is a long list: it is taken in piece by piece, so that the page stays responsive.
-    pub async fn call_list<T: DeserializeOwned>(&self, request: Request) -> Result<Vec<T>, Failure> {
-        let (list, mut items) = (js_sys::Array::from(&self.call_js(request).await?), Vec::new());
-        for (index, item) in list.iter().enumerate() {
-            if index % 500 == 499 {
-                gloo::timers::future::TimeoutFuture::new(0).await;
-            }
-            items.push(from_js(item)?);
-        }
-        Ok(items)
+    /// They come as one buffer: the browser would hold up the page to make objects of thousands.
+    pub async fn files(&self) -> Result<Vec<FileInfo>, Failure> {
+        from_buffer(self.call_js(Request::Files).await?.into())
     }
 
     /// The answer as plain JSON values, for the script API.

@@ -46,6 +46,10 @@ impl App {
         });
     }
 
+    pub fn go_to_end(&self) {
+        self.spawn(async |app| Ok(app.place_of_row(u32::MAX).await?.map(|place| app.jump_to(place))));
+    }
+
     /// A row past the end gives the last.
     pub async fn place_of_row(&self, row: u32) -> Result<Option<Place>, Failure> {
         let found: Rows = self.link.call(Request::Rows { at: Anchor::Row(row), before: 0, after: 0 }).await?;

@@ -125,9 +125,11 @@ fn Workspace() -> Html {
 fn SidePane() -> Html {
     let app = use_app();
     let (open, width) = use_watch(|state| (state.shows_sidebar(), state.prefs.sidebar_width));
+    // A drawer shuts at each choice, and must open again as it was left.
+    let is_kept = use_watch(|state| state.narrow && !state.tab.is_empty());
     html! {
         <aside class="sidebar" aria-label="Overviews" hidden={!open} style={format!("width: {width}px")}>
-            if open { <Sidebar /> }
+            if open || is_kept { <Sidebar /> }
             <Splitter label="Sidebar width" edge={Edge::Right} size={width} min=220 max=900
                 on_resize={app.on(|app, width| app.update(|state| state.prefs.sidebar_width = width))}
                 on_collapse={app.setter(|state| state.toggle_sidebar())} />

@@ -1,7 +1,7 @@
 //! The script API, `window.logpane`. It goes through the same calls as the controls on the page.
 
 use js_sys::{Array, ArrayBuffer, Error, Object, Promise, Reflect};
-use logpane::api::{Failure, FileInfo, Finding, Patterns, Request, Scope, Severity, Table, Target, ViewSpec};
+use logpane::api::{Failure, Finding, Patterns, Request, Scope, Severity, Table, Target, ViewSpec};
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
@@ -111,7 +111,7 @@ pub async fn show(app: &App, query: Option<String>, file: Option<String>, line: 
     }
     let file = match file {
         Some(name) => {
-            let files: Vec<FileInfo> = app.link.call(Request::Files).await?;
+            let files = app.link.files().await?;
             let file = files.iter().find(|file| file.name == name);
             Some(file.ok_or_else(|| Failure::invalid(format!("No open file is named “{name}”.")))?.id)
         }

@@ -26,6 +26,8 @@ pub struct State {
     pub generation: u32,
     /// How many openings of this log and additions to it have come to an end.
     pub loads: u32,
+    /// How much text there was when the last of them ended, if a file is followed and no other is under way.
+    pub loaded_bytes: Option<u64>,
     pub remote: Remote,
     pub carried: Option<Carried>,
     pub link_notice: Option<LinkNotice>,
@@ -104,6 +106,11 @@ impl State {
     /// Whether counts can still grow.
     pub fn is_busy(&self) -> bool {
         self.status.loading.is_some() || self.status.view.searching.is_some()
+    }
+
+    /// Whether a followed file has changed since it was opened.
+    pub fn is_live(&self) -> bool {
+        self.loaded_bytes.is_some_and(|bytes| bytes != self.status.bytes)
     }
 
     pub fn shows_sidebar(&self) -> bool {

@@ -12,7 +12,7 @@ use super::widgets::{control, link, span};
 pub fn StatusBar() -> Html {
     let app = use_app();
     let (status, is_open, busy) = use_watch(|state| (state.status.clone(), state.is_open(), state.is_busy()));
-    let (clock, selected) = use_watch(|state| (state.clock(), state.selected_rows));
+    let (clock, selected, is_live) = use_watch(|state| (state.clock(), state.selected_rows, state.is_live()));
     let work = status.loading.as_ref().or(status.view.searching.as_ref()).or(status.analysing.as_ref());
     let written = use_watch(|state| state.written_offsets.iter().copied().map(format::zone_name).collect::<Vec<_>>());
     let dates = dates(&status, clock, &written.join(", "));
@@ -20,6 +20,10 @@ pub fn StatusBar() -> Html {
         <footer class="status-bar">
             if is_open {
                 <span class="record-count" role="status" aria-busy={busy.to_string()}>{records(&status)}</span>
+                if is_live {
+                    {control("link live", "Following", "New records arrive as they are written. Go to the newest (G)",
+                        app.on(|app, _| app.go_to_end()))}
+                }
                 if selected > 1 {
                     {link(&format!("Copy {} selected", format::count(selected)), app.on(|app, _| app.copy_selection()))}
                 }

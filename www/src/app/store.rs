@@ -198,6 +198,9 @@ impl App {
         let reopened = self.restarted.take() || status.opening != previous.opening;
         let loaded =
             status.loading.is_none() && (reopened || previous.loading.is_some() || previous.records != status.records);
+        if !reopened && status.bytes < previous.bytes && self.state().loaded_bytes.is_some() {
+            self.toast("The file was emptied or replaced. This is what it holds now.");
+        }
         self.update(|state| {
             // A followed file was read again, so it is readable again.
             state.failure.take_if(|failure| failure.kind == FailureKind::Changed && status.bytes != previous.bytes);
@@ -214,7 +217,7 @@ impl App {
 
     pub(super) async fn refresh_files(&self) -> Result<(), Failure> {
         let opening = self.state().status.opening;
-        let files = self.link.call_list(Request::Files).await?;
+        let files = self.link.files().await?;
         if self.state().status.opening == opening {
             self.update(|state| state.files = Rc::new(files));
         }

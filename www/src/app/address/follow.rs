@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::pin::pin;
 
 use futures::future::select;
-use logpane::api::{Failure, FileInfo, Located, Request, Target};
+use logpane::api::{Failure, Located, Request, Target};
 
 use super::{Address, Line, Lines, Logs, with_filters};
 use crate::app::App;
@@ -112,7 +112,7 @@ async fn show(app: &App, Address { view, lines, .. }: Address) -> Result<(), Fai
 }
 
 async fn select_lines(app: &App, Lines { anchor, cursor }: Lines) -> Result<(), Failure> {
-    let files: Vec<FileInfo> = app.link.call(Request::Files).await?;
+    let files = app.link.files().await?;
     let target = |Line { file, line }| {
         let named = |name: String| {
             let found = files.iter().find(|file| file.name == name || file.short_name == name).map(|file| file.id);

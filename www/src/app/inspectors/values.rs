@@ -71,7 +71,7 @@ pub fn Values(ValuesProps { tree }: &ValuesProps) -> Html {
     let turn = |rows: usize, word: &str, to: usize| {
         let by = to as isize - outline.position() as isize;
         let onclick = act.reform(move |_| Action::Move(by));
-        control("link inspector-more", &format::counted(rows as u64, &format!("{word} row")), "", onclick.into())
+        control("link inspector-more", &format::counted(rows as u64, &format!("{word} row")), "", onclick)
     };
     html! {
         <section class={classes!("inspector", "inspect-values", is_large(tree).then_some("large"))} aria-label="Values">

@@ -273,8 +273,12 @@ impl List {
         if app.state().is_busy() && self.inputs.status.view.rows > 0 && fetch.brings_new_screen() {
             app.link.give_way(PageWork::AboutToDraw);
         }
+        let may_skip = self.may_skip_preamble();
         context.link().send_future(async move {
-            Message::Rows(fetch, app.link.call(request).await.map_err(|failure| app.report(failure)).ok())
+            Message::Rows(
+                fetch,
+                preamble::rows(&app, request, may_skip).await.map_err(|failure| app.report(failure)).ok(),
+            )
         });
     }
 

@@ -11,7 +11,10 @@ use crate::app::hooks::use_watch;
 use crate::app::notes::use_row_note;
 use crate::app::sidebar::severity_name;
 use crate::app::text::{RecordText, hit_beyond, marked, painted, painted_within};
-use crate::app::widgets::cut_in_the_middle;
+use crate::app::widgets::{cut_in_the_middle, span};
+
+/// In a message column narrower than this, a fold tells only its number of lines.
+const NARROW_CHARACTERS: usize = 64;
 
 /// What is the same for all rows.
 #[derive(PartialEq)]
@@ -38,6 +41,8 @@ pub struct RowProps {
     pub selected: bool,
     pub is_cursor: bool,
     pub unfolded: bool,
+    /// The row above has the same badge, which then takes only the room that the message leaves.
+    pub same_flag: bool,
     pub on_action: Callback<RowAction>,
 }
 
@@ -59,6 +64,7 @@ pub fn RowView(props: &RowProps) -> Html {
         row.revealed.then_some("revealed"),
         props.is_cursor.then_some("cursor"),
         unfolded.then_some("unfolded"),
+        props.same_flag.then_some("same-flag"),
     );
     let note = use_row_note(place);
     let (label, path) = use_watch(move |state| {
@@ -69,7 +75,7 @@ pub fn RowView(props: &RowProps) -> Html {
         |write: fn(Clock, Micros, i32) -> String| row.time.map(|time| write(look.clock, time, row.written_offset));
     let level = if row.level == Level::None { "" } else { row.level.name() };
     let badges = badges(row);
-    let fold = fold_label(row, *unfolded);
+    let fold = fold_label(row, *unfolded, look.characters.is_some_and(|room| room < NARROW_CHARACTERS));
     let badge_characters: usize = badges.iter().map(|(_, text)| text).chain(&fold).map(|text| text.len() + 2).sum();
     let out_of_sight = look.characters.and_then(|room| hit_beyond(&row.message, room.saturating_sub(badge_characters)));
     let whole_below = *unfolded && row.message.clipped_end;
@@ -98,7 +104,7 @@ pub fn RowView(props: &RowProps) -> Html {
                 <div class="message" role="gridcell">
                     <div class="first-line">
                         if !whole_below { <span class="line">{(*message).clone()}</span> }
-                        for (class, text) in badges { <span class={classes!("badge", class)}>{text}</span> }
+                        for (class, text) in badges { {span(class, &text)} }
                         if let Some(label) = fold {
                             <button class="badge fold" tabindex="-1" aria-expanded={unfolded.to_string()}
                                 onclick={props.on_action.reform(move |_| RowAction::Fold(place))}>{label}</button>
@@ -120,14 +126,17 @@ pub fn RowView(props: &RowProps) -> Html {
 
 fn badges(row: &Row) -> Vec<(&'static str, String)> {
     let flag = row.flag.iter().filter(|flag| !flag.label.is_empty());
-    let flag = flag.map(|flag| (severity_name(flag.severity), flag.label.clone()));
-    flag.chain((row.repeats > 1).then(|| ("repeats", format!("×{}", format::count(row.repeats))))).collect()
+    let flag = flag.map(|flag| {
+        (["badge flag problem", "badge flag notice", "badge flag"][flag.severity as usize], flag.label.clone())
+    });
+    flag.chain((row.repeats > 1).then(|| ("badge repeats", format!("×{}", format::count(row.repeats))))).collect()
 }
 
-fn fold_label(row: &Row, unfolded: bool) -> Option<String> {
+fn fold_label(row: &Row, unfolded: bool, is_narrow: bool) -> Option<String> {
     match row.more_lines {
         0 if row.message.clipped_end => Some("whole line".into()),
         0 => unfolded.then(|| "fold".into()),
+        lines if is_narrow => Some(format!("+{}", format::count(lines))),
         lines => Some(format::counted(lines, "more line")),
     }
 }

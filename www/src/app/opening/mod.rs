@@ -43,7 +43,7 @@ impl App {
                 Opening::KeepView => state.sources.clear(),
                 Opening::Add => {}
             }
-            state.failure = None;
+            (state.failure, state.loaded_bytes) = (None, None);
             state.sources.extend(sources.iter().cloned());
         });
         let generation = self.state().generation;
@@ -54,6 +54,8 @@ impl App {
                 self.update(|state| state.failure = Some(failure.clone()));
             }
         })?;
+        let has_handle = self.state().sources.iter().any(|source| source.handle.is_some());
+        self.update(|state| state.loaded_bytes = has_handle.then_some(state.status.bytes));
         if how == Opening::KeepView {
             // A jump into a view that is still being searched would land on no row.
             self.set_view_and_wait(|_| {}).await.ok();

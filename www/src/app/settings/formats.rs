@@ -19,12 +19,17 @@ pub fn FormatsDialog() -> Html {
     let (draft, sample, error) = (use_state(CustomFormat::default), use_state(String::new), use_state(|| None));
     // The name under which the draft is stored, if it is.
     let stored_as = use_state(|| None::<String>);
-    let regex = if draft.regex.is_empty() { NOTHING_YET.into() } else { draft.regex.clone() };
     let name = if draft.name.trim().is_empty() { "new".into() } else { draft.name.trim().to_owned() };
-    let format = CustomFormat { name, regex };
+    let format = CustomFormat { name, regex: draft.regex.clone() };
     let text = Some((*sample).clone()).filter(|text| !text.trim().is_empty());
-    let request = use_paused(Request::PreviewFormat { format: format.clone(), text });
-    let preview = use_answer::<Vec<PreviewLine>>(Some(request), Refresh::Paced);
+    let request = use_paused(
+        (!draft.regex.is_empty()).then(|| Request::PreviewFormat { format: format.clone(), text: text.clone() }),
+    );
+    let preview = use_answer::<Vec<PreviewLine>>(request, Refresh::Paced);
+    // A regex that is being typed is often not valid, and the lines are needed most just then.
+    let bare = Request::PreviewFormat { format: CustomFormat { name: "new".into(), regex: NOTHING_YET.into() }, text };
+    let bare = use_paused(bare);
+    let bare = use_answer::<Vec<PreviewLine>>(Some(bare), Refresh::Paced);
 
     let store = |format: Option<CustomFormat>| {
         let (old, error) = ((*stored_as).clone(), error.setter());
@@ -78,8 +83,8 @@ pub fn FormatsDialog() -> Html {
                         <strong role="status">
                             {format!("{} of {} lines match", lines.iter().filter(|line| line.matched).count(), lines.len())}
                         </strong>
-                        {for lines.iter().map(preview_line)}
                     }
+                    <>{for preview.value.iter().chain(&bare.value).take(1).flat_map(|lines| lines.iter()).map(preview_line)}</>
                 </div>
                 {form_error(error.as_ref())}
                 <div class="dialog-actions">

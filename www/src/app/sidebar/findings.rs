@@ -5,11 +5,11 @@ use logpane::query::equals;
 use yew::prelude::*;
 
 use super::parts::{pending, severity_name, sparkline, when};
-use crate::app::format;
 use crate::app::hooks::{Refresh, use_answer, use_app, use_watch};
 use crate::app::scope::is_finding;
-use crate::app::settings::RulesDialog;
+use crate::app::settings::{FormatsDialog, RulesDialog};
 use crate::app::widgets::{link, sets, span, use_paging};
+use crate::app::{App, format};
 
 const PAGE: usize = 25;
 const HARMLESS_NAMED: usize = 3;
@@ -19,7 +19,9 @@ pub fn FindingsTab() -> Html {
     let app = use_app();
     let (scope, filters) = use_watch(|state| (state.scope(is_finding), state.view.filters.clone()));
     let (clock, with_dates) = use_watch(|state| (state.clock(), state.spans_days()));
-    let (busy, narrowed) = use_watch(|state| (state.is_busy(), !state.view_query(is_finding).is_empty()));
+    let (busy, narrowed) =
+        use_watch(|state| (state.is_busy() || state.status.title.is_empty(), !state.view_query(is_finding).is_empty()));
+    let has_levels = use_watch(|state| state.status.view.levels[1..].iter().any(|count| *count > 0));
     let (paging, unfolded) = (use_paging(PAGE), use_state(|| None));
     let request = Request::FindingsPage { scope, limit: paging.shown as u32 };
     let answer = use_answer::<FindingsPage>(Some(request), Refresh::Paced);
@@ -54,7 +56,7 @@ pub fn FindingsTab() -> Html {
     html! {
         <div class="panel" aria-busy={(busy || answer.stale).to_string()}>
             {pending(&answer)}
-            if answer.value.is_some() && serious.is_empty() { {all_clear(busy, narrowed, !harmless.is_empty())} }
+            if answer.value.is_some() && serious.is_empty() { {all_clear(&app, busy, narrowed, has_levels, !harmless.is_empty())} }
             <ul>{for serious.iter().map(card)}</ul>
             {paging.more(*serious_total as usize)}
             if !harmless.is_empty() {
@@ -93,7 +95,7 @@ pub fn FirstFinding() -> Html {
     }
 }
 
-fn all_clear(busy: bool, narrowed: bool, has_harmless: bool) -> Html {
+fn all_clear(app: &App, busy: bool, narrowed: bool, has_levels: bool, has_harmless: bool) -> Html {
     let headline = match (busy, narrowed) {
         (true, _) => "No problems so far",
         (_, true) => "No problems within the filters",
@@ -101,12 +103,14 @@ fn all_clear(busy: bool, narrowed: bool, has_harmless: bool) -> Html {
     };
     let evidence = match has_harmless {
         true => "No rule flags a problem, and any errors are known to be harmless.",
+        false if !has_levels => "No level was recognised in any line, so errors may have been missed.",
         false => "No record is an error, and no rule flags one.",
     };
     html! {
         <div class="all-clear">
             <strong>{headline}</strong>
             if !busy && !narrowed { <p>{evidence}{" The rarest patterns may show what the rules do not know."}</p> }
+            if !busy && !narrowed && !has_levels { <p>{link("Define a format…", app.opens(html! { <FormatsDialog /> }))}</p> }
         </div>
     }
 }

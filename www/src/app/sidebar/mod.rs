@@ -42,9 +42,10 @@ impl App {
         self.update(|state| state.show_tab(TABS[index].0));
         spawn_local(async move {
             // Yew pauses a slow drawing, so a sidebar that was shut may take some turns to appear.
+            let tab = format!(".sidebar:not([hidden]) #tab-{index}");
             for _ in 0..50 {
-                if gloo::utils::document().get_element_by_id(&format!("tab-{index}")).is_some() {
-                    return focus(&format!("#tab-{index}"));
+                if gloo::utils::document().query_selector(&tab).is_ok_and(|tab| tab.is_some()) {
+                    return focus(&tab);
                 }
                 gloo::timers::future::TimeoutFuture::new(0).await;
             }

@@ -21,7 +21,7 @@ use self::pool::Pool;
 use self::rehearsal::rehearse;
 use self::store::{Entry, Store};
 use crate::wire::serve::{Answer, serve};
-use crate::wire::{EngineCall, SentSource};
+use crate::wire::{EngineCall, Js, SentSource, to_buffer};
 
 #[derive(Clone)]
 pub struct Session {
@@ -50,6 +50,7 @@ pub fn start() {
         };
         match reply {
             Reply::Export(page) => Answer::with_bytes(&page),
+            Reply::Files(files) => to_buffer(&files).and_then(|buffer| Answer::new(&Js(buffer.clone()), Some(buffer))),
             reply => Answer::new(&reply, None),
         }
     });

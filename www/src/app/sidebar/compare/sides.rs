@@ -1,5 +1,6 @@
 //! Choosing what is compared.
 
+use logpane::api::FileInfo;
 use logpane::query::negated;
 use yew::prelude::*;
 
@@ -114,7 +115,9 @@ pub fn Picker(&PickerProps { side, records }: &PickerProps) -> Html {
 fn choices(state: &State) -> Vec<(String, String)> {
     let Sides { baseline, current } = Sides::of(state);
     let files = state.files.iter().filter(|file| file.included).take(MOST_OPTIONS + 1);
-    let mut choices: Vec<_> = files.map(|file| (file.short_name.clone(), file.query.clone())).collect();
+    // The box cuts off the end, which is where the names of a pair tend to differ.
+    let name = |file: &FileInfo| if state.files.len() == 2 { file.label.clone() } else { file.short_name.clone() };
+    let mut choices: Vec<_> = files.map(|file| (name(file), file.query.clone())).collect();
     if !(2..=MOST_OPTIONS).contains(&choices.len()) {
         choices.clear();
     }

@@ -32,10 +32,23 @@ pub struct Listing {
     pub rows: Vec<Node>,
 }
 
+/// Places in `files`, in the order of their paths.
+pub fn by_name(files: &[FileInfo]) -> Vec<usize> {
+    let first = files.first().map_or(&[][..], |file| file.name.as_bytes());
+    // A bundle's paths have a long start in common, which need not be compared again and again.
+    let common = files.iter().fold(first.len(), |most, file| {
+        first[..most].iter().zip(file.name.bytes()).take_while(|(a, b)| *a == b).count()
+    });
+    let mut places: Vec<_> = (0..files.len()).collect();
+    places.arrange_by_key(|&index| &files[index].name.as_bytes()[common..]);
+    places
+}
+
 impl Listing {
     /// `filtered` is set when the view has filters. `toggled` has the folders and pods that the user opened or shut.
     pub fn new(
         files: Rc<Vec<FileInfo>>,
+        by_name: &[usize],
         filtered: Option<&FileCounts>,
         wanted: &str,
         order: Order,
@@ -54,9 +67,8 @@ impl Listing {
             let name = if words.is_empty() { String::new() } else { file.name.to_lowercase() };
             words.iter().all(|word| name.contains(word))
         };
-        let wanted = files.iter().enumerate().filter(|(_, file)| is_wanted(file));
-        let mut listed: Vec<_> = wanted.map(|(index, file)| (index, counts(file))).collect();
-        listed.arrange_by_key(|&(index, _)| &files[index].name);
+        let wanted = by_name.iter().filter(|&&index| is_wanted(&files[index]));
+        let listed = wanted.map(|&index| (index, counts(&files[index]))).collect();
         let is_toggled = |path: &str| toggled.iter().any(|other| other == path);
         let mut this = Self { files, listed, order, rows: Vec::new() };
         this.rows = if order == Order::Tree {
@@ -127,6 +139,10 @@ impl Listing {
         let file = self.first_of(node);
         let (above, name) = (&file.name[..node.name.start], &file.name[node.name.clone()]);
         match file.short_name.split_once('/') {
+            // The path of a pod's only file would be cut just where it names the pod.
+            _ if self.order == Order::Tree && node.open.is_none() && above.len() + 1 < file.pod_prefix as usize => {
+                &file.short_name
+            }
             _ if self.order == Order::Tree => name,
             _ if node.open.is_some() => name.trim_end_matches(['/', '_']),
             Some((pod, container)) if above.contains(pod) => container,

@@ -38,10 +38,11 @@ pub fn FilesTab() -> Html {
     let set_order = order.setter();
     use_effect_with(first, move |first| set_order.set(*first));
 
+    let by_name = use_memo(files_at, |_| listing::by_name(&app.state().files));
     let listing =
         use_memo((files_at, filtered.value.clone(), (*wanted).clone(), *order, (*toggled).clone()), |inputs| {
             let (_, filtered, wanted, order, toggled) = inputs;
-            Listing::new(app.state().files.clone(), filtered.as_deref(), wanted, *order, toggled)
+            Listing::new(app.state().files.clone(), &by_name, filtered.as_deref(), wanted, *order, toggled)
         });
     let window = use_windowed(listing.rows.len(), ROW_HEIGHT);
 
