@@ -4,7 +4,7 @@ use super::indexing::changed;
 use super::{Activity, Engine, Host, State};
 use crate::api::{Failure, Progress};
 use crate::index::{RecordId, Records};
-use crate::scan::{Column, Output, Task, Wanted};
+use crate::scan::{Column, Output, Picks, Task, Wanted};
 
 impl<H: Host> Engine<H> {
     /// Hands `take` some of `records` at a time, in no fixed order, with a column for each of `wanted`.
@@ -46,18 +46,10 @@ impl<H: Host> Engine<H> {
         &self,
         records: &Records,
         doing: &str,
-        task: impl Fn(Vec<Vec<(u32, u32)>>) -> Task,
+        task: impl Fn(Picks) -> Task,
         take: impl FnMut(&State, &[usize], Output) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        let task = |state: &State, blocks: &[usize]| {
-            let picks = blocks.iter().map(|&block| state.index.blocks[block].records()).map(|all| {
-                let mut picked = records.range(all.clone());
-                std::iter::from_fn(|| picked.next_range())
-                    .map(|run| (run.start() - all.start, run.end() + 1 - all.start))
-                    .collect()
-            });
-            task(picks.collect())
-        };
+        let task = |state: &State, blocks: &[usize]| task(state.picks(records, blocks));
         let report = |done| self.announce_analysis(Some(Progress { doing: doing.to_owned(), done }));
         let _tidy = OnDrop(|| self.announce_analysis(None));
         let blocks = self.state().index.blocks_holding(records);
@@ -66,6 +58,16 @@ impl<H: Host> Engine<H> {
 }
 
 impl State {
+    pub(super) fn picks(&self, records: &Records, blocks: &[usize]) -> Picks {
+        let picks = blocks.iter().map(|&block| self.index.blocks[block].records()).map(|all| {
+            let mut picked = records.range(all.clone());
+            std::iter::from_fn(|| picked.next_range())
+                .map(|run| (run.start() - all.start, run.end() + 1 - all.start))
+                .collect()
+        });
+        picks.collect()
+    }
+
     /// `None` for a field that takes reading.
     fn column(&self, records: &[RecordId], wanted: &Wanted) -> Option<Column> {
         let (field, mut entries, mut column) = (wanted.name.indexed()?, self.index.cursor(), Column::default());

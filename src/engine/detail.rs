@@ -1,17 +1,14 @@
 //! One record in full: its fields and its text.
 
-use super::rows::value_of;
 use super::styled::{boundary, clipped, style};
 use super::text::Reading;
 use super::{Engine, Host};
 use crate::api::{Counted, Detail, Failure, FieldValue, Place, TextForm, TextPage};
-use crate::hash::{HashedMap, hash_bytes};
 use crate::inspect::value::Tree;
 use crate::inspect::{self, Inspection};
-use crate::parse::{Field, ansi};
-use crate::query::names::{COMMON, Indexed, Name};
+use crate::parse::ansi;
+use crate::query::names::{Indexed, Name, named_fields};
 use crate::query::{self, quoted};
-use crate::sorting::Arrange;
 
 const MOST_FIELDS: usize = 500;
 const VALUE_BYTES: usize = 2000;
@@ -34,7 +31,7 @@ impl<H: Host> Engine<H> {
                 file: reading.file().member.name.clone(),
                 lines: reading.lines(),
                 time: state.index.time(entry),
-                written_offset: reading.written_offset(),
+                written_offset: state.index.written_offset(entry),
                 level: kinds.facts(kind).level,
                 bytes: reading.parsed.message_lines(reading.record).map(|line| line.len() as u32).sum(),
                 fields,
@@ -118,45 +115,11 @@ fn shown_fields(reading: &mut Reading) -> (Vec<FieldValue>, u32) {
     if let Some((_, fields, more)) = memos.iter().find(|memo| memo.0 == record) {
         return (fields.clone(), *more);
     }
-    let (fields, more) = fields_of(reading, MOST_FIELDS);
+    let (mut fields, more) = named_fields(reading.candidate.fields(), MOST_FIELDS);
+    fields.extend(reading.state.indexed_fields(reading.entry, &["caller", "format"]));
     let fields: Vec<_> = fields.iter().map(|(name, value)| clickable(name, value)).collect();
     memos.push((record, fields.clone(), more));
     (fields, more)
-}
-
-/// The shared names first, then the record's own keys as written, then where it comes from. Own keys past the `most`
-/// are only counted.
-pub fn fields_of(reading: &mut Reading, most: usize) -> (Vec<(Name, String)>, u32) {
-    let fields = reading.candidate.fields();
-    let common: Vec<_> = fields.iter().filter(|field| !field.own).copied().collect();
-    let (mut kept, mut places, mut more) = (Vec::<&Field>::new(), HashedMap::<u32>::default(), 0);
-    // An own key can merely repeat the shared field of its name.
-    let repeats = |field: &Field| common.iter().any(|other| (other.name, other.value) == (field.name, field.value));
-    for field in fields.iter().filter(|field| !field.own || !repeats(field)) {
-        let place = *places.entry(hash_bytes(u64::from(field.own) << 32, field.name)).or_insert_with(|| {
-            if field.own && kept.len() >= most {
-                more += 1;
-                return u32::MAX;
-            }
-            kept.push(field);
-            kept.len() as u32 - 1
-        });
-        kept.get_mut(place as usize).into_iter().for_each(|earlier| *earlier = field);
-    }
-    let spelled = |field: &Field| (Name::of(field, &common), String::from_utf8_lossy(field.value).into_owned());
-    let mut named: Vec<_> = kept.into_iter().map(spelled).collect();
-    const ABOUT_THE_WRITER: usize = 6;
-    named.arrange_by_key(|(name, _)| match COMMON.iter().position(|common| !name.own && *common == name.key) {
-        Some(rank) if rank >= ABOUT_THE_WRITER => rank + 1,
-        rank => rank.unwrap_or(ABOUT_THE_WRITER),
-    });
-    named.extend(
-        ["caller", "format"]
-            .map(Name::parse)
-            .into_iter()
-            .filter_map(|name| Some((name.clone(), value_of(reading, &name)?))),
-    );
-    (named, more)
 }
 
 fn clickable(name: &Name, value: &str) -> FieldValue {

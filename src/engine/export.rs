@@ -4,44 +4,46 @@ use std::ops::Range;
 
 use roaring::RoaringBitmap;
 
-use super::rows::value_of;
-use super::script::log_record;
-use super::text::Reading;
+use super::fetch::{FETCHED_BYTES, cost_of, share_of};
 use super::{Engine, Host, State};
 use crate::api::{ExportForm, ExportPage, Failure, Level, Part, Span};
 use crate::export::csv;
-use crate::index::{Block, Order, RecordId};
-use crate::parse::stamp::format_utc;
-use crate::query::names::Name;
+use crate::index::{Entry, Order, RecordId};
+use crate::query::names::{Indexed, Name};
+use crate::scan::{Fetch, Fetched};
 use crate::sorting::Arrange;
 
-/// Roughly how much of the log goes into a page: where it is only copied, and where it must be parsed.
-const COPIED_BYTES: u64 = 16 << 20;
-pub(super) const PARSED_BYTES: u64 = 2 << 20;
 /// Out of order, each page reads much of the log again, so there must be few.
-const SHUFFLED_BYTES: u64 = 16 << 20;
+const SHUFFLED_BYTES: u64 = 32 << 20;
 const CSV_COLUMNS: [&str; 5] = ["file", "line", "time", "level", "caller"];
 
-enum Portion {
-    /// Whole blocks.
-    Bytes(Span),
-    Records(Vec<RecordId>),
+/// What a page holds.
+#[derive(Default)]
+struct Portion {
+    /// Runs of whole blocks that are only copied, each with its first record.
+    copied: Vec<(RecordId, Span)>,
+    fetched: Vec<RecordId>,
+    /// How many records that is.
+    count: u32,
 }
 
-/// Pieces of text that are written in one order and wanted in another, with a number that each carries along.
+/// Pieces of text that are written in one order and wanted in another, with a key that each carries along.
 #[derive(Default)]
 pub(super) struct Pieces {
     pub bytes: Vec<u8>,
-    keys: Vec<(u32, Range<usize>)>,
+    keys: Vec<(Key, Range<usize>)>,
 }
+
+/// A place among records, then among lines.
+type Key = (u32, u32);
 
 impl Pieces {
     /// Ends a piece with what was added to `bytes` since the last.
-    pub fn end(&mut self, key: u32) {
+    pub fn end(&mut self, key: Key) {
         self.keys.push((key, self.keys.last().map_or(0, |last| last.1.end)..self.bytes.len()));
     }
 
-    pub fn by_key(&mut self) -> impl Iterator<Item = (u32, &[u8])> {
+    pub fn by_key(&mut self) -> impl Iterator<Item = (Key, &[u8])> {
         self.keys.arrange_by_key(|(key, _)| *key);
         self.keys.iter().map(|(key, range)| (*key, &self.bytes[range.clone()]))
     }
@@ -50,36 +52,52 @@ impl Pieces {
 impl<H: Host> Engine<H> {
     pub(super) async fn export(&self, part: Part, form: ExportForm, skip: u32) -> Result<ExportPage, Failure> {
         self.until_current(async || {
-            let (portions, end, total) = self.state().export_page(part, form, skip);
-            let is_as_written = self.state().wanted(part).0.is_as_written();
-            let mut bytes = Vec::new();
-            let columns = self.state().csv_columns();
+            let (Portion { copied, fetched, count }, total, is_as_written) = self.state().export_page(part, form, skip);
+            let (mut bytes, mut pieces, columns) = (Vec::new(), Pieces::default(), self.state().csv_columns());
             if form == ExportForm::Csv && skip == 0 {
                 csv::write_row(columns.iter().map(String::as_str).chain(["message"]), &mut bytes);
             }
             let columns: Vec<_> = columns.iter().map(|column| Name::parse(column)).collect();
-            for portion in portions {
-                match portion {
-                    Portion::Bytes(span) if bytes.is_empty() => bytes = self.host.read(span).await?,
-                    Portion::Bytes(span) => bytes.extend(self.host.read(span).await?),
-                    Portion::Records(records) => {
-                        let mut pieces = Pieces::default();
-                        let write = |at, reading: Reading| match form {
-                            ExportForm::Original => {
-                                write_original(&reading, (!is_as_written).then_some(at as u32), &mut pieces)
-                            }
-                            ExportForm::JsonLines => write_json(reading, at as u32, &mut pieces),
-                            ExportForm::Csv => write_csv(reading, &columns, at as u32, &mut pieces),
-                        };
-                        self.read_records(&records, write).await?;
-                        for (_, piece) in pieces.by_key() {
-                            end_line(&mut bytes);
-                            bytes.extend_from_slice(piece);
-                        }
+            let what = match form {
+                ExportForm::Original => Fetch::Lines,
+                ExportForm::JsonLines => Fetch::Record,
+                ExportForm::Csv => {
+                    Fetch::Cells(columns.iter().filter(|name| name.indexed().is_none()).cloned().collect())
+                }
+            };
+            let mut write = |state: &State, at: usize, entry: Entry, fetched: Fetched| {
+                match form {
+                    // The lines keep their order in the file, also where records interleave.
+                    ExportForm::Original if is_as_written => {
+                        return fetched.physical().for_each(|line| {
+                            pieces.bytes.extend_from_slice(line.bytes);
+                            pieces.end((entry.block.first_record, line.number));
+                        });
                     }
+                    ExportForm::Original => pieces.bytes.extend(fetched.text),
+                    ExportForm::JsonLines => {
+                        serde_json::to_writer(&mut pieces.bytes, &state.log_record(entry, fetched))
+                            .map(|()| pieces.bytes.push(b'\n'))
+                            .expect("a record is plain data")
+                    }
+                    ExportForm::Csv => state.write_csv(entry, &fetched, &columns, &mut pieces.bytes),
+                }
+                pieces.end((at as u32, 0));
+            };
+            self.fetch(&fetched, what, &mut write).await?;
+            for (first, span) in copied {
+                append(&mut pieces.bytes, self.host.read(span).await?);
+                pieces.end((first, 0));
+            }
+            if pieces.keys.len() == 1 {
+                append(&mut bytes, pieces.bytes);
+            } else {
+                for (_, piece) in pieces.by_key() {
+                    end_line(&mut bytes);
+                    bytes.extend_from_slice(piece);
                 }
             }
-            let next = Some(end).filter(|end| *end < total);
+            let next = Some(skip + count).filter(|end| *end < total);
             if next.is_some() {
                 end_line(&mut bytes);
             }
@@ -89,43 +107,16 @@ impl<H: Host> Engine<H> {
     }
 }
 
+/// A page of the whole log is one piece, which this does not copy.
+fn append(bytes: &mut Vec<u8>, more: Vec<u8>) {
+    if bytes.is_empty() { *bytes = more } else { bytes.extend(more) }
+}
+
 /// A file's last line may have no end, and another file's can follow it.
 pub(super) fn end_line(bytes: &mut Vec<u8>) {
     if bytes.last().is_some_and(|last| *last != b'\n') {
         bytes.push(b'\n');
     }
-}
-
-/// Without a `key`, the lines keep their order in the file, also where records interleave.
-fn write_original(reading: &Reading, key: Option<u32>, pieces: &mut Pieces) {
-    for (number, line) in reading.parsed.original(reading.record) {
-        pieces.bytes.extend_from_slice(line);
-        pieces.end(key.unwrap_or(reading.entry.block.first_line + number));
-    }
-}
-
-fn write_json(reading: Reading, key: u32, pieces: &mut Pieces) {
-    serde_json::to_writer(&mut pieces.bytes, &log_record(reading)).expect("a record is plain data");
-    pieces.bytes.push(b'\n');
-    pieces.end(key);
-}
-
-fn write_csv(mut reading: Reading, columns: &[Name], key: u32, pieces: &mut Pieces) {
-    let level = reading.state.index.kinds.facts(reading.entry.kind()).level;
-    let cell = |name: &Name| match name.key.as_str() {
-        "level" if !name.own && level == Level::None => None,
-        "time" if !name.own => reading.state.index.time(reading.entry).map(format_utc),
-        _ => value_of(&mut reading, name),
-    };
-    let cells: Vec<_> = columns.iter().map(cell).collect();
-    let message = String::from_utf8_lossy(reading.parsed.message(reading.record));
-    csv::write_row(cells.iter().map(|cell| cell.as_deref().unwrap_or_default()).chain([&*message]), &mut pieces.bytes);
-    pieces.end(key);
-}
-
-/// What `count` of a block's records take up, on average.
-pub(super) fn share_of(block: &Block, count: u64) -> u64 {
-    (block.span.len() * count).div_ceil(block.records().len() as u64)
 }
 
 impl State {
@@ -149,44 +140,49 @@ impl State {
         CSV_COLUMNS.into_iter().chain(own).map(str::to_owned).collect()
     }
 
-    /// What the page holds, how many records are done after it, and how many there are in all.
-    fn export_page(&self, part: Part, form: ExportForm, skip: u32) -> (Vec<Portion>, u32, u32) {
+    fn write_csv(&self, entry: Entry, fetched: &Fetched, columns: &[Name], output: &mut Vec<u8>) {
+        let cell = |name: &Name| match name.indexed() {
+            Some(Indexed::Level) if self.index.kinds.facts(entry.kind()).level == Level::None => None,
+            Some(field) => self.indexed_value(entry, field),
+            None => fetched.fields.iter().find(|field| field.0 == *name).map(|field| field.1.clone()),
+        };
+        let (cells, message): (Vec<_>, _) =
+            (columns.iter().map(cell).collect(), String::from_utf8_lossy(&fetched.text));
+        csv::write_row(cells.iter().map(|cell| cell.as_deref().unwrap_or_default()).chain([&*message]), output);
+    }
+
+    /// The page after `skip` records, how many there are in all, and whether they are in the order of writing.
+    fn export_page(&self, part: Part, form: ExportForm, skip: u32) -> (Portion, u32, bool) {
         let (order, positions) = self.wanted(part);
-        let total = positions.len() as u32;
-        let Some(first) = positions.select(skip) else { return (Vec::new(), total, total) };
-        if !order.is_as_written() {
-            let (mut entry_of, mut bytes) = (self.index.cursor(), 0);
-            let records = positions.range(first..).map(|position| order.record_at(position));
+        let (mut page, mut cost, mut next) = (Portion::default(), 0, positions.select(skip));
+        if let Some(first) = next.take_if(|_| !order.is_as_written()) {
+            let mut entry_of = self.index.cursor();
             let fits = |record: &RecordId| {
-                let before = bytes;
-                bytes += share_of(entry_of(*record).block, 1);
+                let before = cost;
+                cost += share_of(entry_of(*record).block, 1);
                 before < SHUFFLED_BYTES
             };
-            let records: Vec<_> = records.take_while(fits).collect();
-            let end = skip + records.len() as u32;
-            return (vec![Portion::Records(records)], end, total);
+            page.fetched =
+                positions.range(first..).map(|position| order.record_at(position)).take_while(fits).collect();
+            page.count = page.fetched.len() as u32;
         }
-
         // A page ends with a block, since the lines of a block's records can interleave.
-        let (mut portions, mut end, mut cost, mut next) = (Vec::new(), skip, 0, Some(first));
-        while let Some(first) = next.filter(|_| cost < COPIED_BYTES) {
+        while let Some(first) = next.filter(|_| cost < FETCHED_BYTES) {
             let block = &self.index.blocks[self.index.block_of(first)];
             let records = first..block.records().end;
             let count = positions.range_cardinality(records.clone());
             let is_copied = form == ExportForm::Original
                 && count == block.records().len() as u64
                 && !self.index.files[block.file as usize].is_extract();
-            match portions.last_mut() {
-                Some(Portion::Bytes(span)) if is_copied && span.end == block.span.start => span.end = block.span.end,
-                _ if is_copied => portions.push(Portion::Bytes(self.index.span_of(block))),
-                Some(Portion::Records(earlier)) => earlier.extend(positions.range(records.clone())),
-                _ => portions.push(Portion::Records(positions.range(records.clone()).collect())),
+            match page.copied.last_mut() {
+                Some((_, span)) if is_copied && span.end == block.span.start => span.end = block.span.end,
+                _ if is_copied => page.copied.push((first, self.index.span_of(block))),
+                _ => page.fetched.extend(positions.range(records.clone())),
             }
-            cost +=
-                block.span.len() + if is_copied { 0 } else { share_of(block, count) * (COPIED_BYTES / PARSED_BYTES) };
-            end += count as u32;
+            cost += cost_of(block, count);
+            page.count += count as u32;
             next = positions.range(records.end..).next();
         }
-        (portions, end, total)
+        (page, positions.len() as u32, order.is_as_written())
     }
 }

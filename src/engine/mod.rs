@@ -8,6 +8,7 @@ mod compare;
 mod detail;
 mod export;
 mod facets;
+mod fetch;
 mod findings;
 mod fingerprint;
 mod host;

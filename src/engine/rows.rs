@@ -125,7 +125,7 @@ fn fill(row: &mut Row, mut reading: Reading, finders: &[(TextFinder, MarkKind)],
     let Reading { parsed, record, .. } = reading;
     let (caller, message) = (record.header.caller, parsed.first_line(record));
     let shown = parsed.row_text(record, MESSAGE_BYTES);
-    row.written_offset = reading.written_offset();
+    row.written_offset = reading.state.index.written_offset(reading.entry);
     row.caller = style(caller, 0..MESSAGE_BYTES, finders, Vec::new());
     row.message =
         style(&shown, 0..MESSAGE_BYTES, finders, parsed.colours(&message[..message.len().min(MESSAGE_BYTES)]));
@@ -165,7 +165,7 @@ fn fill(row: &mut Row, mut reading: Reading, finders: &[(TextFinder, MarkKind)],
 }
 
 /// Any field of a record, indexed or not.
-pub fn value_of(reading: &mut Reading, name: &Name) -> Option<String> {
+fn value_of(reading: &mut Reading, name: &Name) -> Option<String> {
     match name.indexed() {
         Some(field) => reading.state.indexed_value(reading.entry, field),
         None => reading.candidate.value(name).map(|value| String::from_utf8_lossy(value).into_owned()),
@@ -173,6 +173,12 @@ pub fn value_of(reading: &mut Reading, name: &Name) -> Option<String> {
 }
 
 impl State {
+    /// Those of `names` that the record has.
+    pub(super) fn indexed_fields(&self, entry: Entry, names: &[&str]) -> Vec<(Name, String)> {
+        let field = |name: Name| Some((name.clone(), self.indexed_value(entry, name.indexed()?)?));
+        names.iter().map(|name| Name::parse(name)).filter_map(field).collect()
+    }
+
     pub(super) fn indexed_value(&self, entry: Entry, field: Indexed) -> Option<String> {
         match field {
             Indexed::Time => self.index.time(entry).map(format_utc),

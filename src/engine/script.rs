@@ -1,13 +1,10 @@
 //! The script API's summary and records.
 
-use super::detail::fields_of;
-use super::rows::value_of;
-use super::text::Reading;
 use super::{Engine, Host, State};
 use crate::api::{Failure, FileSummary, Level, LogRecord, Records, Summary};
-use crate::index::Index;
+use crate::index::{Entry, Index};
 use crate::parse::stamp::format_utc;
-use crate::query::names::Name;
+use crate::scan::{Fetch, Fetched};
 
 impl<H: Host> Engine<H> {
     pub(super) async fn records(&self, query: &str, offset: u32, limit: u32) -> Result<Records, Failure> {
@@ -23,34 +20,34 @@ impl<H: Host> Engine<H> {
                     .take(limit as usize);
                 (positions.len() as u32, page.map(|position| order.record_at(position)).collect::<Vec<_>>())
             };
-            Ok(Records { total, records: self.read_records(&records, |_, reading| log_record(reading)).await? })
+            let mut read = vec![None; records.len()];
+            let mut take =
+                |state: &State, at: usize, entry: Entry, fetched| read[at] = Some(state.log_record(entry, fetched));
+            self.fetch(&records, Fetch::Record, &mut take).await?;
+            Ok(Records { total, records: read.into_iter().flatten().collect() })
         })
         .await
     }
 }
 
-pub fn log_record(mut reading: Reading) -> LogRecord {
-    let (index, kind, lines) = (&reading.state.index, reading.entry.kind(), reading.lines());
-    let mut fields: std::collections::BTreeMap<_, _> = fields_of(&mut reading, usize::MAX)
-        .0
-        .into_iter()
-        .map(|(name, value)| (name.spelled_plainly(), value))
-        .collect();
-    fields.extend(value_of(&mut reading, &Name::parse("finding")).map(|id| ("finding".to_owned(), id)));
-    LogRecord {
-        file: reading.file().member.name.clone(),
-        line: reading.entry.place().line,
-        last_line: lines.last().map_or(0, |last| last.1),
-        lines,
-        time: index.time(reading.entry).map(format_utc),
-        level: Some(index.kinds.facts(kind).level).filter(|level| *level != Level::None),
-        message: String::from_utf8_lossy(reading.parsed.message(reading.record)).into_owned(),
-        fields,
-        pattern: index.kinds.pattern(kind).0.clone(),
-    }
-}
-
 impl State {
+    pub(super) fn log_record(&self, entry: Entry, fetched: Fetched) -> LogRecord {
+        let (index, kind, first) = (&self.index, entry.kind(), entry.block.first_line);
+        let lines: Vec<_> = fetched.line_ranges.iter().map(|(from, to)| (first + from, first + to)).collect();
+        let fields = fetched.fields.into_iter().chain(self.indexed_fields(entry, &["caller", "format", "finding"]));
+        LogRecord {
+            file: index.files[entry.block.file as usize].member.name.clone(),
+            line: entry.place().line,
+            last_line: lines.last().map_or(0, |last| last.1),
+            lines,
+            time: index.time(entry).map(format_utc),
+            level: Some(index.kinds.facts(kind).level).filter(|level| *level != Level::None),
+            message: String::from_utf8_lossy(&fetched.text).into_owned(),
+            fields: fields.map(|(name, value)| (name.spelled_plainly(), value)).collect(),
+            pattern: index.kinds.pattern(kind).0.clone(),
+        }
+    }
+
     pub(super) fn summary(&self) -> Summary {
         let (index, included) = (&self.index, self.index.included());
         let mut levels = Level::ALL.map(|level| (level, 0));

@@ -3,24 +3,21 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 
-use futures::future::try_join_all;
-
-use super::export::{PARSED_BYTES, Pieces, end_line, share_of};
-use super::rows::value_of;
-use super::text::Reading;
+use super::export::{Pieces, end_line};
+use super::fetch::{FETCHED_BYTES, cost_of, share_of};
 use super::{Engine, Host, State};
-use crate::api::{Failure, FailureKind, FileId, Masking, Note, ShareForm, SharePage, ShareSpec, Shared, Span};
-use crate::export::mask::Masker;
+use crate::api::{Failure, FailureKind, FileId, Masking, Note, ShareForm, SharePage, ShareSpec, Shared};
+use crate::export::mask::{LEAD_IN_RECORDS, Masker};
 use crate::export::redact::Redactor;
-use crate::index::{RecordId, Records, bitmap_of, short_names};
+use crate::index::{Entry, RecordId, Records, bitmap_of, short_names};
 use crate::parse::{ansi, extract};
 use crate::query::names::Name;
+use crate::scan::{Fetch, Fetched, Wanted};
 
 /// A caller can give up between pages, so only the latest few are kept.
 const MOST_WAITING: usize = 3;
-/// How far before a record the start of a secret is looked for, in what is left out.
+/// How far before a block the start of a secret is looked for, in what is left out.
 const LEAD_IN_BYTES: u64 = 16 << 10;
-const LEAD_IN_RECORDS: usize = 120;
 
 /// One answer to `Request::Share`, between its pages.
 pub struct Sharing {
@@ -68,8 +65,12 @@ impl<H: Host> Engine<H> {
             Masking::Off => None,
             Masking::Secrets => Some(Masker::new()),
             Masking::StandIns => {
-                let (field, mut hosts) = (Name::parse("host"), BTreeSet::new());
-                self.read_records(&records, |_, mut reading| hosts.extend(value_of(&mut reading, &field))).await?;
+                let (host, mut hosts) = ([Wanted { name: Name::parse("host"), as_quantity: false }], BTreeSet::new());
+                self.gather(&taken, &host, "Looking for hosts", |_, columns| {
+                    hosts.extend(columns.into_iter().flat_map(|column| column.labels.list));
+                    Ok(())
+                })
+                .await?;
                 Some(Masker::with_stand_ins(&hosts.iter().map(String::as_str).collect::<Vec<_>>()))
             }
         };
@@ -89,40 +90,52 @@ impl<H: Host> Engine<H> {
         let rest = &sharing.records[sharing.done..];
         let records = &rest[..self.state_at(sharing.epoch)?.page_length(rest, spec.form)];
         let file = self.state().index.entry(records[0]).block.file;
-        let mut lead_ins = if redactor.is_some() { self.lead_ins(records, taken).await? } else { BTreeMap::new() };
-        let labels = self.state_at(sharing.epoch)?.labels(records, spec.form, redactor.as_mut());
+        let (labels, grammar) = {
+            let mut state = self.state_at(sharing.epoch)?;
+            (state.labels(records, spec.form, redactor.as_mut()), state.grammar()?)
+        };
+        let (what, heard) = match redactor {
+            Some(_) => (Fetch::LinesToMask, self.state().leading_into(records, taken)),
+            None => (Fetch::Lines, Vec::new()),
+        };
 
-        let mut pieces = Pieces::default();
-        let write = |at: usize, reading: Reading| {
-            let lines: Vec<_> = reading.parsed.physical(reading.record).collect();
-            let masked = redactor.as_mut().map(|redactor| {
-                if let Some(lead_in) = lead_ins.remove(&reading.entry.block.first_record) {
-                    redactor.pass_over(&lead_in, reading.parsed.grammar());
+        let (mut pieces, mut of_file) = (Pieces::default(), None);
+        let mut write = |state: &State, at: usize, entry: Entry, fetched: Fetched| {
+            let file = &state.index.files[entry.block.file as usize];
+            of_file.take_if(|(id, _)| *id != entry.block.file);
+            let (_, grammar) = of_file
+                .get_or_insert_with(|| (entry.block.file, grammar.with(file.profile.clone().unwrap_or_default())));
+            let lines: Vec<_> = fetched.physical().collect();
+            if let Some(redactor) = redactor {
+                fetched.lead_in.iter().for_each(|text| redactor.pass_over(text, grammar));
+                if at >= records.len() {
+                    return redactor.pass_over(&fetched.text, grammar);
                 }
-                pass_over_left_out(&reading, taken, redactor);
-                redactor.record(&lines, reading.parsed.grammar())
-            });
+            }
+            let masked = redactor.as_mut().map(|redactor| redactor.record(&lines, grammar));
             let mut masked = masked.as_ref().map(|masked| masked.split_inclusive(|&byte| byte == b'\n'));
             for (nth, line) in lines.iter().enumerate() {
                 let text = masked.as_mut().map_or(line.bytes, |masked| masked.next().unwrap_or_default());
-                let number = reading.entry.block.first_line + line.number;
+                let number = entry.block.first_line + line.number;
                 if spec.form == ShareForm::Numbered {
-                    let (name, width) = &labels[&reading.entry.block.file];
+                    let (name, width) = &labels[&entry.block.file];
                     _ = write!(pieces.bytes, "{name}{number:>width$}  ");
                     pieces.bytes.extend(ansi::render(text).0.trim_ascii_end());
                     pieces.bytes.push(b'\n');
-                    pieces.end(at as u32);
+                    pieces.end((at as u32, number));
                     continue;
                 }
-                match nth {
-                    0 => write_start(&reading, &mut pieces.bytes),
-                    _ => extract::write_later(line, &mut pieces.bytes),
+                if nth == 0 {
+                    let (index, written) = (&state.index, fetched.time_of_day.filter(|_| !file.is_extract()));
+                    extract::write_start(index.time(entry), index.written_offset(entry), written, &mut pieces.bytes);
+                } else {
+                    extract::write_later(line, &mut pieces.bytes);
                 }
                 pieces.bytes.extend_from_slice(text);
-                pieces.end(number);
+                pieces.end((0, number));
             }
         };
-        self.read_records(records, write).await?;
+        self.fetch(&[records, &heard].concat(), what, &mut write).await?;
         sharing.done += records.len();
 
         let mut bytes = Vec::new();
@@ -131,47 +144,31 @@ impl<H: Host> Engine<H> {
         } else {
             let profile = self.state_at(sharing.epoch)?.index.files[file as usize].profile.clone().unwrap_or_default();
             let writer = sharing.writers.entry(file).or_insert_with(|| extract::Writer::start(&profile, &mut bytes));
-            for (number, line) in pieces.by_key() {
+            for ((_, number), line) in pieces.by_key() {
                 end_line(&mut bytes);
                 writer.add(number, line, &mut bytes);
             }
         }
         Ok((file, bytes))
     }
-
-    /// The text before each block of `records`, by the block's first record, where that text is left out.
-    async fn lead_ins(&self, records: &[RecordId], taken: &Records) -> Result<BTreeMap<RecordId, Vec<u8>>, Failure> {
-        let spans: Vec<_> = {
-            let index = &self.state().index;
-            let span = |block: usize| {
-                let (this, file) = (&index.blocks[block], &index.files[index.blocks[block].file as usize]);
-                let before = &index.blocks[file.blocks[file.blocks.binary_search(&block).ok()?.checked_sub(1)?]];
-                let start = this.span.start.saturating_sub(LEAD_IN_BYTES).max(file.member.span.start);
-                let span = Span { start, end: this.span.start, ..file.member.span };
-                (!taken.contains(before.records().end - 1)).then_some((this.first_record, span))
-            };
-            index.blocks_holding(&records.iter().collect()).into_iter().filter_map(span).collect()
-        };
-        let read = spans.into_iter().map(async |(first, span)| Ok::<_, Failure>((first, self.host.read(span).await?)));
-        Ok(try_join_all(read).await?.into_iter().collect())
-    }
-}
-
-fn pass_over_left_out(reading: &Reading, taken: &Records, redactor: &mut Redactor) {
-    let Reading { entry, parsed, .. } = reading;
-    let earlier = (entry.block.first_record..entry.record()).rev().take(LEAD_IN_RECORDS);
-    let left_out = earlier.take_while(|record| !taken.contains(*record)).count();
-    parsed.records[entry.at - left_out..entry.at]
-        .iter()
-        .for_each(|record| redactor.pass_over(parsed.text(record), parsed.grammar()));
-}
-
-fn write_start(reading: &Reading, output: &mut Vec<u8>) {
-    let written = reading.record.header.stamp.filter(|_| !reading.file().is_extract()).map(|stamp| stamp.micros);
-    extract::write_start(reading.state.index.time(reading.entry), reading.written_offset(), written, output);
 }
 
 impl State {
+    /// The last records of the blocks just before `records`, where those are left out. Each brings its own lead-in.
+    fn leading_into(&self, records: &[RecordId], taken: &Records) -> Vec<RecordId> {
+        let (index, mut entry_of, mut heard) = (&self.index, self.index.cursor(), Records::new());
+        for Entry { block, .. } in
+            records.iter().map(|&record| entry_of(record)).filter(|entry| entry.at < LEAD_IN_RECORDS)
+        {
+            let blocks = &index.files[block.file as usize].blocks;
+            let earlier = &blocks[..blocks.partition_point(|&other| index.blocks[other].span.start < block.span.start)];
+            let near = earlier.iter().rev().map(|&other| &index.blocks[other]);
+            let near = near.take_while(|other| other.span.end + LEAD_IN_BYTES > block.span.start);
+            heard.extend(near.map(|other| other.records().end - 1).take_while(|last| !taken.contains(*last)));
+        }
+        heard.iter().collect()
+    }
+
     /// `None` where they are over the limit.
     fn shared_records(&self, spec: &ShareSpec) -> Option<(Vec<RecordId>, Records)> {
         let (order, positions) = self.wanted(spec.part);
@@ -203,9 +200,8 @@ impl State {
             let (block, before) = (entry_of(**record).block, current);
             current = block;
             let is_same = block.first_record == before.first_record;
-            // Reading a block costs a little, even for one record.
-            bytes += share_of(block, 1) + if is_same { 0 } else { block.span.len() / 8 };
-            is_same || (block.file == before.file && bytes < PARSED_BYTES)
+            bytes += if is_same { share_of(block, 1) } else { cost_of(block, 1) };
+            is_same || (block.file == before.file && bytes < FETCHED_BYTES)
         };
         records.iter().take_while(fits).count()
     }

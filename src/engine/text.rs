@@ -78,10 +78,6 @@ impl Reading<'_, '_> {
     pub fn file(&self) -> &crate::index::File {
         &self.state.index.files[self.entry.block.file as usize]
     }
-
-    pub fn written_offset(&self) -> i32 {
-        self.file().calendar.offset(self.state.index.kinds.facts(self.entry.kind()).clock)
-    }
 }
 
 impl<H: Host> Engine<H> {

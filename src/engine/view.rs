@@ -6,6 +6,7 @@ use futures::channel::oneshot;
 use roaring::RoaringBitmap;
 
 use super::select::Plan;
+use super::sort::SortKeys;
 use super::{Activity, Engine, Host, State};
 use crate::api::{Failure, Level, MarkKind, Micros, Place, Progress, ViewSpec, ViewStatus};
 use crate::index::{Order, Records, bitmap_of};
@@ -23,6 +24,7 @@ pub struct View {
     timeline_of: Records,
     /// Takes the timeline's place while the view is sorted by a field.
     pub sorted: Option<Order>,
+    pub sort_keys: SortKeys,
     pub revealed: Records,
     pub matched: Records,
     /// Positions in [`View::order`]: of the matched records, of the rows, and of the hits.
@@ -159,7 +161,7 @@ impl State {
     /// After the index was replaced.
     pub(super) fn restart_view(&mut self) {
         self.apply(self.view.spec.clone()).ok();
-        (self.view.timeline, self.view.timeline_of) = Default::default();
+        (self.view.timeline, self.view.timeline_of, self.view.sort_keys) = Default::default();
         self.update_view();
     }
 

@@ -164,6 +164,11 @@ impl Index {
         self.kinds.facts(entry.kind()).clock.has_time().then(|| entry.nearest_time())
     }
 
+    /// Seconds east of UTC, of the clock that wrote it.
+    pub fn written_offset(&self, entry: Entry) -> i32 {
+        self.files[entry.block.file as usize].calendar.offset(self.kinds.facts(entry.kind()).clock)
+    }
+
     /// The last record that starts at or before `place`.
     pub fn record_at(&self, place: Place) -> Option<RecordId> {
         let blocks = &self.files.get(place.file as usize)?.blocks;

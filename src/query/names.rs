@@ -4,7 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::hash::{HashedMap, hash_bytes};
 use crate::parse::Field;
+use crate::sorting::Arrange;
 
 /// Fields that the index holds for every record, so they need no reading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -101,6 +103,34 @@ impl Name {
             plain.indexed().is_some() || fields.iter().any(|other| !other.own && other.name == field.name);
         Self { own: field.own && (is_shadowed || !is_bare_name(&plain.key)), ..plain }
     }
+}
+
+/// The shared names first, then the record's own keys as written, then where it comes from. Own keys past the `most`
+/// are only counted.
+pub fn named_fields(fields: &[Field], most: usize) -> (Vec<(Name, String)>, u32) {
+    let common: Vec<_> = fields.iter().filter(|field| !field.own).copied().collect();
+    let (mut kept, mut places, mut more) = (Vec::<&Field>::new(), HashedMap::<u32>::default(), 0);
+    // An own key can merely repeat the shared field of its name.
+    let repeats = |field: &Field| common.iter().any(|other| (other.name, other.value) == (field.name, field.value));
+    for field in fields.iter().filter(|field| !field.own || !repeats(field)) {
+        let place = *places.entry(hash_bytes(u64::from(field.own) << 32, field.name)).or_insert_with(|| {
+            if field.own && kept.len() >= most {
+                more += 1;
+                return u32::MAX;
+            }
+            kept.push(field);
+            kept.len() as u32 - 1
+        });
+        kept.get_mut(place as usize).into_iter().for_each(|earlier| *earlier = field);
+    }
+    let spelled = |field: &Field| (Name::of(field, &common), String::from_utf8_lossy(field.value).into_owned());
+    let mut named: Vec<_> = kept.into_iter().map(spelled).collect();
+    const ABOUT_THE_WRITER: usize = 6;
+    named.arrange_by_key(|(name, _)| match COMMON.iter().position(|common| !name.own && *common == name.key) {
+        Some(rank) if rank >= ABOUT_THE_WRITER => rank + 1,
+        rank => rank.unwrap_or(ABOUT_THE_WRITER),
+    });
+    (named, more)
 }
 
 /// Other names are written in quotes after a dot.

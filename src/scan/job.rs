@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Census, Column, Kind, Packed, Wanted};
+use super::{Census, Column, Fetch, Fetched, Kind, Packed, Wanted};
 use crate::api::{Settings, Span};
 use crate::parse::dates::WrittenDate;
 use crate::parse::format::Section;
@@ -87,6 +87,7 @@ pub(crate) enum Task {
     Search(Vec<Term>),
     Columns { picks: Picks, wanted: Vec<Wanted> },
     Census(Picks),
+    Fetch(Picks, Fetch),
 }
 
 /// For each block, the runs of its records to look at: from the first up to, and without, the second.
@@ -99,6 +100,7 @@ pub enum Output {
     Hits(Vec<Vec<Hits>>),
     Columns(Vec<Column>),
     Census(Census),
+    Fetched(Vec<Fetched>),
     /// The bytes ended before the spans did.
     Short,
 }

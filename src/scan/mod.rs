@@ -2,6 +2,7 @@
 
 mod census;
 mod columns;
+mod fetch;
 mod indexer;
 mod job;
 mod kind;
@@ -17,6 +18,7 @@ use bumpalo::Bump;
 
 pub use census::{BIN_EDGES, Census, MAX_FIELDS, MAX_VALUE_BYTES, MAX_VALUES, Numbers};
 pub use columns::{Column, Labels, Wanted};
+pub use fetch::{Fetch, Fetched};
 pub use indexer::MAX_RECORD_BYTES;
 pub use job::*;
 pub use kind::{Clock, Dating, Kind, Traits};

@@ -5,7 +5,7 @@ use std::vec::IntoIter;
 use bumpalo::Bump;
 
 use super::search::Search;
-use super::{BlockRef, Census, Column, Output, Task, Wanted};
+use super::{BlockRef, Census, Column, Fetch, Fetched, Output, Task, Wanted};
 use crate::parse::{self, Grammar, Parsed};
 use crate::query::Candidate;
 
@@ -13,6 +13,7 @@ pub enum Visitor {
     Search(Search),
     Columns(IntoIter<Vec<(u32, u32)>>, Vec<(Wanted, Column)>),
     Census(IntoIter<Vec<(u32, u32)>>, Census),
+    Fetch(IntoIter<Vec<(u32, u32)>>, Fetch, Vec<Fetched>),
 }
 
 pub struct BlockText<'a> {
@@ -30,18 +31,27 @@ impl Visitor {
                 Self::Columns(picks.into_iter(), wanted.into_iter().map(|wanted| (wanted, Column::default())).collect())
             }
             Task::Census(picks) => Self::Census(picks.into_iter(), Census::default()),
+            Task::Fetch(picks, what) => Self::Fetch(picks.into_iter(), what, Vec::new()),
         })
     }
 
     pub fn visit(&mut self, text: &BlockText) {
         match self {
             Self::Search(search) => search.visit(text),
-            Self::Columns(picks, columns) => text.for_each(picks.next(), |candidate| {
+            Self::Columns(picks, columns) => text.for_each(picks.next(), &mut |_, _, candidate| {
                 columns
                     .iter_mut()
                     .for_each(|(wanted, column)| column.push(candidate.value(&wanted.name), wanted.as_quantity));
             }),
-            Self::Census(picks, census) => text.for_each(picks.next(), |candidate| census.add(candidate.fields())),
+            Self::Census(picks, census) => {
+                text.for_each(picks.next(), &mut |_, _, candidate| census.add(candidate.fields()))
+            }
+            Self::Fetch(picks, what, fetched) => {
+                let mut next = 0;
+                text.for_each(picks.next(), &mut |parsed, at, candidate| {
+                    fetched.push(what.take(parsed, std::mem::replace(&mut next, at + 1), at, candidate));
+                });
+            }
         }
     }
 
@@ -50,6 +60,7 @@ impl Visitor {
             Self::Search(search) => Output::Hits(search.hits),
             Self::Columns(_, columns) => Output::Columns(columns.into_iter().map(|(_, column)| column).collect()),
             Self::Census(_, census) => Output::Census(census),
+            Self::Fetch(.., fetched) => Output::Fetched(fetched),
         }
     }
 }
@@ -59,11 +70,12 @@ impl<'a> BlockText<'a> {
         parse::read(self.bytes, self.block.layout.ending, self.grammar, self.arena)
     }
 
-    fn for_each(&self, runs: Option<Vec<(u32, u32)>>, mut visit: impl FnMut(&mut Candidate)) {
+    fn for_each(&self, runs: Option<Vec<(u32, u32)>>, visit: &mut dyn FnMut(&Parsed, usize, &mut Candidate)) {
         let parsed = self.parse();
         let mut candidate = Candidate::new(&parsed, &self.block.sections);
-        let records =
-            runs.into_iter().flatten().filter_map(|(from, to)| parsed.records.get(from as usize..to as usize));
-        records.flatten().for_each(|record| visit(candidate.at(record)));
+        for at in runs.into_iter().flatten().flat_map(|(from, to)| from as usize..parsed.records.len().min(to as usize))
+        {
+            visit(&parsed, at, candidate.at(&parsed.records[at]));
+        }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::{Secret, pairs, pattern, shapes};
+use super::{Secret, line_end, pairs, pattern, shapes};
 use crate::parse::{Grammar, own_text};
 
 const LONGEST_LEAD: usize = 16 << 10;
@@ -80,6 +80,14 @@ fn lead<'a>(text: &'a [u8], found: &[Secret]) -> Option<&'a [u8]> {
     let cue = cues.max_by_key(|cue| !secrets.iter().any(|range| range.contains(cue)))?;
     let is_open = OPEN.is_match(&text[cue..]) || secrets.iter().any(|range| range.end == end);
     is_open.then(|| &text[memchr::memrchr(b'\n', &text[..cue]).map_or(0, |at| at + 1).max(from)..])
+}
+
+/// Whether a record can be one more line of a value, however many came before: indented, blank or part of a token.
+pub fn may_go_on(text: &[u8], grammar: &Grammar) -> bool {
+    let line = text[..line_end(text, 0)].trim_ascii_end();
+    let own = &line[own_text(line, grammar)];
+    let is_flush = own.first().is_some_and(|first| first.is_ascii_alphanumeric() || b"\"{[".contains(first));
+    !is_flush || !own.iter().any(u8::is_ascii_alphanumeric) || rest_of_token(line).is_some()
 }
 
 /// As a person would quote it.

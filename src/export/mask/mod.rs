@@ -1,5 +1,6 @@
 //! Masks secrets in text that is about to be shared, and can replace addresses and names with stand-ins.
 
+mod lead_in;
 mod meant;
 mod pairs;
 mod private_keys;
@@ -15,6 +16,7 @@ use regex::bytes::{Regex, RegexBuilder};
 pub use crate::api::{MaskedKind as Kind, Tally};
 use crate::parse::Grammar;
 use crate::sorting::Arrange;
+pub use lead_in::{LEAD_IN_RECORDS, lead_in};
 use meant::Meant;
 pub(super) use meant::decoded;
 use private_keys::PrivateKeys;
