@@ -39,6 +39,15 @@ fn credentials_in_headers() {
 }
 
 #[test]
+fn short_names_of_passwords() {
+    check(&[
+        "keytool -storepass «ch4ngeit» -keypass «ch4ngeit»",
+        "DB_PW=«s3cr3t» ran",
+        "x-functions-key: «a1B2c3D4e5»",
+    ]);
+}
+
+#[test]
 fn passwords_in_urls() {
     check(&[
         "postgres://ana:«s3cr3t»@db:5432/bins",

@@ -10,7 +10,7 @@ use super::{Kind, Secret, is_one_of, pattern};
 
 const MAX_NAME_BYTES: usize = 60;
 /// The words that make a key a secret one.
-const KEY_KINDS: &str = "access account admin api app auth certificate client encryption hmac license master priv private secret \
+const KEY_KINDS: &str = "access account admin api app auth certificate client encryption functions hmac license master priv private secret \
     session shared sign signing ssh storage subscription tls";
 /// Tokens that only mark a place, and secrets that Kubernetes refers to by name.
 const HARMLESS_KINDS: &str = "cancellation continuation continue idempotency next page pagination resume unexpected";
@@ -20,7 +20,7 @@ const NAMED_SECRETS: &str = "ca cert certs certificate existing pull tls";
 static PAIR: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r#"(?xi)
-        ( pass(?:word|wd|phrase)? | pwd | secret(?:[_-]?id)? | token | key(?:[_-]?(?:data|base))? | credentials?
+        ( pass(?:word|wd|phrase)? | pwd? | secret(?:[_-]?id)? | token | key(?:[_-]?(?:data|base))? | credentials?
           | auth(?:orization)? | cookie | sig(?:nature)? | session[_-]?id | dockerconfigjson | dockercfg )
         (?: _?\d{1,2} | [_-]?confirm(?:ation)? )? \]?
         (?: (?:\\*["'])? (?:[,\s+-]|\\n)+ (?:\\*["'])? value (?:\\*["'])? [:=] \x20?  # Name:DB_PASSWORD,Value:
@@ -100,9 +100,10 @@ fn classify(name: &str) -> Option<Class> {
     let key_kind = last.strip_suffix("key").map(|kind| if kind.is_empty() { qualifier } else { kind });
     Some(match last.as_str() {
         _ if is_one_of(qualifier, HARMLESS_KINDS) => return None,
-        _ if ends("password passwd passphrase") => Class::Password,
+        _ if ends("password passwd passphrase storepass keypass") => Class::Password,
         "pass" if is_one_of(qualifier, "admin db mail mysql pg proxy redis root smtp user") => Class::Password,
         "pass" if name == "pass" => Class::Token,
+        "pw" => Class::Token,
         "secret" if qualifier.is_empty() || is_one_of(qualifier, NAMED_SECRETS) => Class::SecretOrName,
         _ if ends("pwd secret token dockerconfigjson dockercfg") => Class::Token,
         _ if key_kind.is_some_and(|kind| is_one_of(kind, KEY_KINDS)) => Class::Token,
