@@ -182,7 +182,7 @@ impl<H: Host> Engine<H> {
                 file.ready_to = Some(file.indexed_to);
                 continue;
             }
-            let (split_record, gave_up) = (stretch.split_record, stretch.gave_up);
+            let (split_record, lost_fields, gave_up) = (stretch.split_record, stretch.lost_fields, stretch.gave_up);
             let is_too_tall = stretch.blocks.iter().any(|block| block.has_record_of(MAX_RECORD_LINES));
             file.stopped = gave_up || (asked.skip_if_binary && stretch.profile.binary);
             index.commit(id, stretch, &mut kinds);
@@ -192,6 +192,13 @@ impl<H: Host> Engine<H> {
                     WarningKind::Limit,
                     format!("A record is shown in parts: the limit is {limit} MiB, with the lines among its own."),
                 );
+            }
+            if lost_fields {
+                let limit = crate::parse::MAX_RECORD_FIELDS / 1000;
+                let message = format!(
+                    "A record has more fields than the limit of {limit},000. Its later keys are found only as text."
+                );
+                file.warn(WarningKind::Limit, message);
             }
             if is_too_tall {
                 let limit = MAX_RECORD_LINES / 1_000_000;

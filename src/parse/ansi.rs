@@ -28,6 +28,17 @@ pub fn render_start(raw: &[u8], enough: usize) -> (Vec<u8>, Vec<Mark>) {
     (visible, marks)
 }
 
+/// Only the text, which for a huge line takes far less memory.
+pub fn visible(mut raw: &[u8]) -> Vec<u8> {
+    let mut visible = Vec::with_capacity(raw.len());
+    while let Some(at) = memchr::memchr(ESCAPE, raw) {
+        visible.extend_from_slice(&raw[..at]);
+        raw = &raw[at + code_length(&raw[at..])..];
+    }
+    visible.extend_from_slice(raw);
+    visible
+}
+
 /// The length of the code that `code` starts with.
 pub fn code_length(code: &[u8]) -> usize {
     Pen::default().read_code(code).min(code.len())

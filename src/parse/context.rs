@@ -29,6 +29,8 @@ pub const GIVEN_NAMES: &[&str] = &[
 ];
 
 const USUAL_FIELDS: usize = 24;
+/// A record's later keys are no fields. Each costs many times its bytes in memory.
+pub const MAX_RECORD_FIELDS: usize = 250_000;
 
 pub struct Context<'a> {
     pub grammar: &'a Grammar,
@@ -100,6 +102,10 @@ impl<'a> Context<'a> {
         self.fields.as_deref().unwrap_or_default()
     }
 
+    pub(super) fn is_past_limit_on_fields(&self) -> bool {
+        self.fields().len() > MAX_RECORD_FIELDS
+    }
+
     /// Sets a field with a shared meaning; an inner layer's value replaces an outer one's. Except for durations, the
     /// value must stand in the record's text, since searches skip the records that lack it.
     #[inline]
@@ -129,7 +135,7 @@ impl<'a> Context<'a> {
     /// Adds a key that stands in the record's text.
     #[inline]
     pub fn own(&mut self, name: &'a [u8], value: &'a [u8]) {
-        if let Some(fields) = &mut self.fields {
+        if let Some(fields) = self.fields.as_mut().filter(|fields| fields.len() <= MAX_RECORD_FIELDS) {
             fields.push(Field { name, value, own: true });
         }
     }
@@ -188,7 +194,7 @@ impl<'a> Context<'a> {
         if memchr::memchr(ansi::ESCAPE, text).is_none() {
             return text;
         }
-        let visible = self.join(&[&ansi::render(text).0]);
+        let visible = self.join(&[&ansi::visible(text)]);
         self.coloured.push((visible, text));
         visible
     }

@@ -1,7 +1,7 @@
 //! Steps through JSON without building it. A value is the text it was written as, a string with its quotes.
 
-use super::Context;
 use super::cursor::Cursor;
+use super::{Context, MAX_RECORD_FIELDS};
 
 /// Objects nested deeper than this, or under a longer dotted name, are one field that holds their JSON.
 const MAX_NESTING: usize = 16;
@@ -125,13 +125,16 @@ fn flatten_under<'a>(
     visit: &mut impl Visit<'a>,
 ) {
     for (key, value) in Members::of(object) {
+        if context.is_past_limit_on_fields() {
+            return;
+        }
         let key = context.unescape(key);
         let name = if parent.is_empty() { key } else { context.derive(&[parent, b".", key]) };
         let can_nest = depth < MAX_NESTING && name.len() <= MAX_NAME_BYTES;
         if can_nest && Members::of(value).next().is_some() {
             flatten_under(name, value, depth + 1, context, visit);
         } else if can_nest && key == b"attributes" && items(value).next().and_then(attribute).is_some() {
-            for (key, value) in items(value).filter_map(attribute) {
+            for (key, value) in items(value).filter_map(attribute).take(MAX_RECORD_FIELDS + 1) {
                 visit(context.derive(&[name, b".", key]), value, context);
             }
         } else {

@@ -29,7 +29,7 @@ mod table;
 pub mod value;
 mod wrap;
 
-pub use context::{Context, Fidelity, Field, GIVEN_NAMES, offset_in};
+pub use context::{Context, Fidelity, Field, GIVEN_NAMES, MAX_RECORD_FIELDS, offset_in};
 pub use continuation::{is_frame, is_frame_location};
 pub use cursor::find;
 pub use physical::{Physical, own_text, partial_contents, spelled_bytes};

@@ -7,7 +7,7 @@ use super::envelope::EnvelopeSet;
 use super::format::{Format, Header};
 use super::layers::Layers;
 use super::lines::Extent;
-use super::{Context, Fidelity, Field, pairs, payload};
+use super::{Context, Fidelity, Field, MAX_RECORD_FIELDS, pairs, payload};
 use crate::api::Mark;
 
 pub struct Parsed<'a> {
@@ -189,6 +189,16 @@ impl<'a> Parsed<'a> {
             pairs::read_structured(message, context);
             payload::read(message, context);
         });
+    }
+
+    /// Whether any of `records` has more fields than are read.
+    #[cold]
+    pub fn has_too_many_fields(&self, records: &[Record<'a>]) -> bool {
+        let mut fields = Vec::new();
+        records.iter().any(|record| {
+            self.read_fields(record, &mut fields);
+            fields.len() > MAX_RECORD_FIELDS
+        })
     }
 
     /// What a row of the list shows: the message's first line, then the record's other keys as `key=value`, until

@@ -89,5 +89,5 @@ fn wording(line: &[u8]) -> Vec<u8> {
 
 fn columns(line: &[u8]) -> usize {
     let characters = |text: &[u8]| text.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
-    if line.contains(&ansi::ESCAPE) { characters(&ansi::render(line).0) } else { characters(line) }
+    if line.contains(&ansi::ESCAPE) { characters(&ansi::visible(line)) } else { characters(line) }
 }

@@ -6,7 +6,7 @@ use super::kinds::KindTable;
 use super::{Indexed, IndexedStretch, KnownKinds, Layout, Packed, RawBlock, Stretch, Tools};
 use crate::hash::hash_bytes;
 use crate::parse::format::Section;
-use crate::parse::{self, Cut, Ending, Grammar, MAX_OPEN_RECORDS, PROFILE_BYTES, Parsed};
+use crate::parse::{self, Cut, Ending, Grammar, MAX_OPEN_RECORDS, MAX_RECORD_FIELDS, PROFILE_BYTES, Parsed};
 
 /// A longer record is cut in two at a line end, and a longer line ends the reading of its file.
 pub const MAX_RECORD_BYTES: usize = 256 << 20;
@@ -102,6 +102,8 @@ impl Indexer {
                 .result
                 .sections
                 .extend(sections.map(|section| Section { line: progress.lines + section.line, ..section }));
+            // A field takes three bytes at least, so this is only for a block with a huge record.
+            progress.result.lost_fields |= cut.offset > 3 * MAX_RECORD_FIELDS && parsed.has_too_many_fields(records);
             progress.lines += cut.lines;
             progress.result.blocks.push(RawBlock {
                 length: cut.offset as u32,

@@ -130,6 +130,8 @@ pub struct IndexedStretch {
     pub sightings: Vec<Sighting>,
     /// A record was cut in two, for its size.
     pub split_record: bool,
+    /// A record has more fields than are read.
+    pub lost_fields: bool,
     /// Reading ended at a line that is too long.
     pub gave_up: bool,
 }
