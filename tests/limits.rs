@@ -3,6 +3,8 @@
 
 mod common;
 
+use std::time::Instant;
+
 use common::Log;
 use logpane::api::*;
 
@@ -21,11 +23,22 @@ fn word(n: usize) -> String {
     String::from_iter(n.to_string().bytes().map(|digit| char::from(digit - b'0' + b'g')))
 }
 
-/// Asks all that the page does of a log, checks that no line is lost, and gives the warnings.
+/// Asks all that the page does of a log, checks that no line is lost and that memory stays in proportion, and gives
+/// the warnings. With `--nocapture`, it prints what that took.
 fn warnings_of(bytes: impl AsRef<[u8]>) -> String {
-    let (log, place) = (Log::of(&bytes), Place { file: 0, line: 1 });
+    let (bytes, started, mut warnings) = (bytes.as_ref(), Instant::now(), String::new());
+    let peak = allocation_counter::measure(|| warnings = look_at(bytes)).bytes_max as usize;
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(50)]);
+    println!("{} MB, {:.1?}, {} MB at most: {start:?}", bytes.len() / 1_000_000, started.elapsed(), peak / 1_000_000);
+    let lines = memchr::memchr_iter(b'\n', bytes).count();
+    assert!(peak < (128 << 20) + 12 * bytes.len() + 300 * lines);
+    warnings
+}
+
+fn look_at(bytes: &[u8]) -> String {
+    let (log, place) = (Log::of(bytes), Place { file: 0, line: 1 });
     let summary = log.summary();
-    assert_eq!(summary.files[0].lines as usize, bytes.as_ref().split_inclusive(|&byte| byte == b'\n').count());
+    assert_eq!(summary.files[0].lines as usize, bytes.split_inclusive(|&byte| byte == b'\n').count());
     for query in ["x", "/x$/", "a.k=1 OR k7>0", ""] {
         let view = log.view(ViewSpec { query: query.into(), ..ViewSpec::default() });
         assert_eq!(log.rows().total, view.rows);
@@ -40,7 +53,7 @@ fn warnings_of(bytes: impl AsRef<[u8]>) -> String {
         log.ask::<TextPage>(Request::Text { place, form: TextForm::Original, from: 0 });
         logpane::inspect::inspect(&log.ask::<String>(Request::Message(place)));
     }
-    assert!(log.exported() == bytes.as_ref());
+    assert!(log.exported() == bytes);
     log.summary().warnings.into_iter().map(|warning| warning.message).collect()
 }
 
@@ -57,8 +70,68 @@ fn a_binary() {
 
 #[test]
 fn a_line_of_fifty_megabytes() {
-    for word in ["x", "a=1 ", "\"", "\x1b[31m", "é 7 "] {
+    for word in ["x", "\"", "\x1b[31m", "\x1b[1mx", "é 7 "] {
         assert_eq!(warnings_of(format!("{HEADER}{}\n", word.repeat(scaled(50_000_000) / word.len()))), "");
+    }
+}
+
+#[test]
+fn a_huge_line_that_is_wrapped_or_in_parts() {
+    let wrapped =
+        |line: String| String::from_iter(line.as_bytes().chunks(120).map(|it| String::from_utf8_lossy(it) + "\n"));
+    let line = |bytes: usize| wrapped(format!("{HEADER}{}", "ab ".repeat(bytes / 3)));
+    assert_eq!(warnings_of(line(300).repeat(20) + &line(scaled(50_000_000))), "");
+    let part = |tag: &str| format!("2024-03-09T14:00:00.000000000Z stdout {tag} {}\n", "ab ".repeat(5000));
+    assert_eq!(warnings_of(part("P").repeat(scaled(3300)) + &part("F")), "");
+}
+
+#[test]
+fn a_huge_line_of_fields_keeps_the_first() {
+    let nested = format!("{{\"msg\":\"m\",\"{}\":{{\"b\":1", "k".repeat(240));
+    for (start, field, end) in [(HEADER, "a=1 ", ""), ("level=info msg=m ", "a=1 ", ""), (&nested, ",\"a\":1", "}}")] {
+        let line = |count: usize| format!("{start}{}{end}\n", field.repeat(count));
+        let warned = "A record has more fields than the limit of 250,000. Its later keys are found only as text.";
+        assert_eq!(warnings_of(line(scaled(50_000_000) / field.len())).contains(warned), is_in_full());
+        assert_eq!(Log::of(line(249_990)).summary().warnings, []);
+        assert_eq!(Log::of(line(250_001)).summary().warnings[0].message, warned);
+    }
+    let log = Log::of(format!("{HEADER}first=1 {}last=2\n", "a=1 ".repeat(250_000)));
+    assert_eq!(["first>0", "last>0", "last=2"].map(|query| log.count(query)), [1, 0, 1]);
+}
+
+#[test]
+fn the_latest_refusal_names_its_limit_in_the_summary() {
+    let log = Log::of("a\n");
+    for query in ["/\\w{999}{999}/".into(), "(".repeat(200), "a".repeat(100_001)] {
+        let failure = log.try_ask::<Records>(Request::Records { query, offset: 0, limit: 1 }).unwrap_err();
+        assert_eq!(
+            log.summary().warnings,
+            [Warning { file: String::new(), kind: WarningKind::Limit, message: failure.message }]
+        );
+    }
+    assert_eq!(log.status().warnings, []);
+    log.ask::<()>(Request::Close);
+    assert!(log.try_ask::<Table>(Request::Stats { query: "(".into() }).is_err());
+    assert_eq!(log.summary().warnings, []);
+}
+
+#[test]
+fn a_line_past_the_limit_ends_the_reading_of_its_file() {
+    if is_in_full() {
+        let summary = Log::of(format!("{HEADER}a\n{HEADER}b\n{HEADER}{}\n", "x".repeat(257 << 20))).summary();
+        assert_eq!(summary.records, 2);
+        assert!(summary.warnings.iter().any(|it| it.message.contains("line 3, which is over the limit of 256 MiB")));
+    }
+}
+
+#[test]
+fn too_many_values_to_count_or_sort_by_are_refused() {
+    if is_in_full() {
+        let log = Log::of(String::from_iter((0..1_000_001).map(|n| format!("{HEADER}id=x{n}\n"))));
+        let view = ViewSpec { sort: Some(Sort { field: "id".into(), descending: false }), ..ViewSpec::default() };
+        let refusal = |request| log.try_ask::<()>(request).unwrap_err().message;
+        assert!(refusal(Request::SetView { view, near: None }).contains("limit of a million"));
+        assert!(refusal(Request::Stats { query: "| stats count by id".into() }).contains("limit of 200,000"));
     }
 }
 

@@ -260,6 +260,38 @@ fn a_private_key_is_masked_though_its_first_line_is_left_out() {
 }
 
 #[test]
+fn a_secret_is_masked_in_any_part_as_it_is_in_the_whole() {
+    let values = |indent: &str, count| format!("{indent}{}\n", TOKEN.repeat(2)).repeat(count);
+    let listings = [
+        format!("token: |\n{}user: kept\n", values("  ", 40)),
+        format!("-----BEGIN PRIVATE KEY-----\n{}-----END PRIVATE KEY-----\n", values("", 50)),
+        format!("\"name\": \"API_TOKEN\",\n\n\n\n\n\"value\": \"{TOKEN}\"\n"),
+    ];
+    let text = listings.map(|listing| "all is well\n".repeat(130) + &listing).concat();
+    let text = String::from_iter(text.lines().map(|line| format!("I0612 10:00:00.000001       1 a.go:1] {line}\n")));
+    for tuning in [SMALL_BLOCKS, Tuning { block: 3000, ..SMALL_BLOCKS }, Tuning::default()] {
+        let log = Log::tuned(&[("test.log", text.as_bytes())], tuning, MemoryHost::default());
+        let secret = log.lines(TOKEN);
+        for (nth, line) in secret.iter().enumerate().filter(|(nth, _)| nth % 13 == 0) {
+            let query = format!("line={line} OR line={}", secret[nth / 2]);
+            let shared = original(&reopened(&log, &query, Masking::Secrets, Tuning::default()));
+            assert!(shared.contains("[masked]") && !shared.contains(TOKEN), "{query}: {shared}");
+        }
+    }
+}
+
+#[test]
+fn a_record_that_is_too_large_to_mask_is_refused_and_can_be_left_out() {
+    let log = Log::of(format!(
+        "I0612 10:00:00.000001 1 a.go:1] {} token: |\nI0612 10:00:00.000002 1 a.go:1]   {TOKEN}\n",
+        "x".repeat(16 << 20)
+    ));
+    let refusal = log.try_ask::<SharePage>(Request::Share { spec: spec(Part::Log, Masking::Secrets), skip: 0 });
+    assert!(refusal.unwrap_err().message.contains("line 1 is over the limit of 16 MiB"));
+    assert!(original(&reopened(&log, "line=2", Masking::Secrets, Tuning::default())).ends_with(" [masked]\n"));
+}
+
+#[test]
 fn the_query_and_notes_are_masked_and_notes_on_other_records_stay_behind() {
     let log = Log::of(format!(
         "Jun 12 10:00:00 node-a app[1]: token={TOKEN} from 10.1.2.3\nJun 12 10:00:01 node-b app[1]: other\n"

@@ -96,6 +96,38 @@ fn rows_sort_by_a_field_with_the_lacking_last() {
 }
 
 #[test]
+fn a_sorted_view_reads_only_what_is_new_to_it() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut line = |_| match random.i32(-9..30) {
+        20.. => "I0309 14:00:00.000000 7 a.go:1] idle\n".to_owned(),
+        19 => "I0309 14:00:00.000000 7 a.go:1] size=vast\n".to_owned(),
+        size => format!("I0309 14:00:00.000000 7 a.go:1] size={size} name=n{size} pad={}\n", "x".repeat(1000)),
+    };
+    let (start, more) = (String::from_iter((0..1700).map(&mut line)), String::from_iter((0..20).map(line)));
+    let lines = |log: &Log| listed(log).into_iter().map(|row| row.0).collect::<Vec<_>>();
+    for field in ["size", "name"] {
+        let view = |query: &str, descending| ViewSpec {
+            query: query.into(),
+            sort: Some(Sort { field: field.into(), descending }),
+            ..ViewSpec::default()
+        };
+        let (log, whole) = (Log::of(&start), start.clone() + &more);
+        log.view(view("", false));
+        let (host, before) = (log.0.host(), log.0.host().bytes_scanned.get());
+        log.ask::<()>(Request::Refresh {
+            previous: 0,
+            input: host.input("test.log", whole.as_bytes(), common::MODIFIED),
+        });
+        for next in [view("", false), view("", true), view("line>900", true), view("line>880", false)] {
+            let fresh = Log::of(&whole);
+            assert_eq!(log.view(next.clone()).rows, fresh.view(next).rows);
+            assert_eq!(lines(&log), lines(&fresh));
+        }
+        assert!(host.bytes_scanned.get() - before < start.len() as u64 / 2);
+    }
+}
+
+#[test]
 fn repeats_collapse_and_silences_follow_the_filter() {
     let log = Log::of(ticking(200) + "E0309 14:03:20.000000 7 b.go:2] gone\n");
     log.view(ViewSpec { collapse_repeats: true, ..ViewSpec::default() });

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Warning, WarningKind};
+
 /// Microseconds: since the epoch for an instant, or a length of time.
 pub type Micros = i64;
 /// A file's place in the order of opening.
@@ -95,6 +97,12 @@ pub enum FailureKind {
 impl Failure {
     pub fn new(kind: FailureKind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into() }
+    }
+
+    /// The refusal of something past a stated limit, as the summary lists it.
+    pub fn as_warning(&self) -> Option<Warning> {
+        let warning = || Warning { file: String::new(), kind: WarningKind::Limit, message: self.message.clone() };
+        self.message.contains("the limit ").then(warning)
     }
 
     pub fn invalid(message: impl Into<String>) -> Self {

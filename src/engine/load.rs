@@ -21,7 +21,7 @@ impl<H: Host> Engine<H> {
                 let mut state = self.state_mut();
                 if replace || state.inputs.is_empty() {
                     state.opening += 1;
-                    (state.inputs, state.warnings) = Default::default();
+                    (state.inputs, state.warnings, state.refusal) = Default::default();
                     state.view.reset();
                     state.replace_index(Vec::new());
                 }

@@ -75,6 +75,8 @@ struct State {
     next_settings: Option<Settings>,
     /// About archives; each file keeps its own.
     warnings: Vec<Warning>,
+    /// The latest. The page shows it where it was asked for, so only the summary lists it.
+    refusal: Option<Warning>,
     leaves: select::Leaves,
     view: view::View,
     texts: text::TextCache,
@@ -104,7 +106,11 @@ impl<H: Host> Engine<H> {
 
     /// Many calls can be under way at once.
     pub async fn handle(&self, request: Request) -> Result<Reply, Failure> {
-        self.begin(request).await
+        let answer = self.begin(request).await;
+        if let Some(refusal) = answer.as_ref().err().and_then(Failure::as_warning) {
+            self.state_mut().refusal = Some(refusal);
+        }
+        answer
     }
 
     /// Gives each request's work a function of its own, for the reason given at [`apart`].

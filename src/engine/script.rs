@@ -67,7 +67,7 @@ impl State {
             levels: levels.into(),
             first: span.map(|span| format_utc(span.0)),
             last: span.map(|span| format_utc(span.1)),
-            warnings: self.all_warnings(),
+            warnings: self.all_warnings().into_iter().chain(self.refusal.clone()).collect(),
         }
     }
 }

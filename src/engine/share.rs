@@ -19,6 +19,9 @@ const MOST_WAITING: usize = 3;
 /// How far before a block the start of a secret is looked for, in what is left out.
 const LEAD_IN_BYTES: u64 = 16 << 10;
 
+/// Masking a record takes up to thirty times its size in memory.
+const MOST_MASKED_BYTES: usize = 16 << 20;
+
 /// One answer to `Request::Share`, between its pages.
 pub struct Sharing {
     spec: ShareSpec,
@@ -99,7 +102,7 @@ impl<H: Host> Engine<H> {
             None => (Fetch::Lines, Vec::new()),
         };
 
-        let (mut pieces, mut of_file) = (Pieces::default(), None);
+        let (mut pieces, mut of_file, mut too_large) = (Pieces::default(), None, None);
         let mut write = |state: &State, at: usize, entry: Entry, fetched: Fetched| {
             let file = &state.index.files[entry.block.file as usize];
             of_file.take_if(|(id, _)| *id != entry.block.file);
@@ -111,6 +114,9 @@ impl<H: Host> Engine<H> {
                 if at >= records.len() {
                     return redactor.pass_over(&fetched.text, grammar);
                 }
+                if fetched.text.len() > MOST_MASKED_BYTES {
+                    return too_large = Some(entry.place().line);
+                }
             }
             let masked = redactor.as_mut().map(|redactor| redactor.record(&lines, grammar));
             let mut masked = masked.as_ref().map(|masked| masked.split_inclusive(|&byte| byte == b'\n'));
@@ -120,7 +126,7 @@ impl<H: Host> Engine<H> {
                 if spec.form == ShareForm::Numbered {
                     let (name, width) = &labels[&entry.block.file];
                     _ = write!(pieces.bytes, "{name}{number:>width$}  ");
-                    pieces.bytes.extend(ansi::render(text).0.trim_ascii_end());
+                    pieces.bytes.extend(ansi::visible(text).trim_ascii_end());
                     pieces.bytes.push(b'\n');
                     pieces.end((at as u32, number));
                     continue;
@@ -136,6 +142,12 @@ impl<H: Host> Engine<H> {
             }
         };
         self.fetch(&[records, &heard].concat(), what, &mut write).await?;
+        if let Some(line) = too_large {
+            return Err(Failure::invalid(format!(
+                "The record at line {line} is over the limit of {} MiB for masking. Leave it out, or turn masking off.",
+                MOST_MASKED_BYTES >> 20
+            )));
+        }
         sharing.done += records.len();
 
         let mut bytes = Vec::new();

@@ -86,7 +86,7 @@ impl<'a> Parser<'a> {
 
     fn query(&mut self) -> Result<Query, Failure> {
         if self.text.len() > MAX_LENGTH {
-            return Err(self.fault("A query can be at most 100,000 bytes long."));
+            return Err(self.fault("The query is longer than the limit of 100,000 bytes."));
         }
         let filter = if self.is_at_end_of_filter() { Expr::default() } else { self.alternatives()? };
         if self.rest().starts_with(')') {
@@ -125,7 +125,7 @@ impl<'a> Parser<'a> {
             return Err(self.fault("A word, phrase or field is missing here."));
         }
         if self.depth == MAX_DEPTH {
-            return Err(self.fault("A query can nest at most 100 deep."));
+            return Err(self.fault("The query nests deeper than the limit of 100."));
         }
         self.depth += 1;
         let (start, after_dash) = (self.at, self.rest().strip_prefix('-').and_then(|rest| rest.chars().next()));

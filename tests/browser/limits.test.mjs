@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
 import { openFromDisk, test } from "./harness.mjs";
 import { becomes, call, kilnLog, klogLine, openText, row } from "./page.mjs";
-import { markedLines, writeNote } from "./sharing.mjs";
+import { HOSTILE, markedLines, writeNote } from "./sharing.mjs";
 
 /** @type {Record<string, [record: () => string, inspected: RegExp]>} */
 const HUGE = {
@@ -44,6 +44,45 @@ test("an archive that expands without end keeps its start, and names the limit",
   const { records, warnings } = await openFromDisk(page, paths);
   assert.deepEqual([records, warnings[0].file, warnings[0].kind], [3, "endless.gz", "limit"]);
   await page.locator(".notices").getByText(warnings[0].message).waitFor();
+});
+
+test("a regex or a link past its limit is refused, and the summary says so", async ({ page, site }) => {
+  const warned = async () => (await call(page, "summary")).warnings.map(({ kind, message }) => `${kind}: ${message}`).join();
+  await page.goto(`${site.url}#q=${"a".repeat(100_000)}`);
+  await page.getByText("The link is too long").waitFor();
+  assert.match(await warned(), /^limit: .* 100,000 characters/);
+  await openText(page, kilnLog(20));
+  await assert.rejects(call(page, "records", { query: "/\\w{999}{999}/" }), /limit is 10 MiB/);
+  assert.match(await warned(), /^limit: This regex is too large[^,]*$/);
+});
+
+test("markup and link codes stay text in every part of the page", async ({ page }) => {
+  const link = "\x1b]8;;javascript:window.ran=1\x07here\x1b]8;;\x07";
+  const json = JSON.stringify({ level: "error", msg: `dial tcp: lookup ${HOSTILE}: no such host`, caller: HOSTILE, [HOSTILE]: HOSTILE });
+  const stack = `\ngoroutine 1 [running]:\n${HOSTILE}(0x1)\n\t/src/<img/src=x>.go:52 +0x1d`;
+  await call(page, "open", [
+    { name: `${HOSTILE}.log`, data: klogLine(0, `${HOSTILE} ${link} ${json}${stack}`, "E") },
+    { name: "b.log", data: `${json}\n` },
+  ]);
+  const assertInert = async () => {
+    assert.equal(await page.locator('body img, body script, [onerror], a[href^="javascript"]').count(), 0);
+    assert.equal(await page.evaluate(() => "ran" in window), false);
+  };
+  await call(page, "show", { file: "b.log", line: 1 });
+  await page.keyboard.press("Enter");
+  await page.locator(".details").getByText(HOSTILE).first().waitFor();
+  await assertInert();
+  await call(page, "show", { file: `${HOSTILE}.log`, line: 1 });
+  await page.locator(".inspector").first().waitFor();
+  await writeNote(page, HOSTILE);
+  for (const name of ["Findings", "Patterns", "Fields", "Files", "Notes"]) {
+    await page.getByRole("tab", { name }).click();
+    await page.getByRole("tabpanel").getByText("<img").first().waitFor();
+    await assertInert();
+  }
+  await call(page, "show", { query: "| stats count by caller" });
+  await page.getByRole("table").getByText("<img").first().waitFor();
+  await assertInert();
 });
 
 test("with full storage, a note lasts while the log is open, and the page says so", async ({ page }) => {

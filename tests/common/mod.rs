@@ -119,9 +119,9 @@ impl Log {
     /// The view's original text.
     pub fn exported(&self) -> Vec<u8> {
         let (mut bytes, mut next) = (Vec::new(), Some(0));
-        while let Some(page) = next
-            .map(|skip| self.ask::<ExportPage>(Request::Export { part: Part::View, form: ExportForm::Original, skip }))
-        {
+        while let Some(skip) = next {
+            let request = Request::Export { part: Part::View, form: ExportForm::Original, skip };
+            let Ok(Reply::Export(page)) = block_on(self.0.handle(request)) else { panic!("no page") };
             bytes.extend(page.bytes);
             next = page.next;
         }

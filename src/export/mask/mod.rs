@@ -27,6 +27,9 @@ pub const MASK: &str = "[masked]";
 /// The report lists this many previews of a kind.
 const MAX_PREVIEWS: usize = 8;
 
+/// No secret starts further back in text that is left out.
+const PASSED_BYTES: usize = 64 << 10;
+
 /// Bytes to replace. The range is not empty, holds no line break and cuts no UTF-8 character.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Masked {
@@ -96,6 +99,7 @@ impl Masker {
 
     /// Takes note of text that is left out, since a secret can begin there and go on in what follows.
     pub fn pass_over(&mut self, text: &[u8], grammar: &Grammar) {
+        let text = &text[text.len().saturating_sub(PASSED_BYTES)..];
         self.private_keys.pass_over(text);
         self.meant.find(text, grammar);
     }

@@ -9,6 +9,7 @@ use wasm_bindgen_futures::future_to_promise;
 use web_sys::{Blob, File};
 
 use super::App;
+use super::address::LinkNotice;
 use super::opening::{Opening, from_data, from_file};
 use super::prefs::Theme;
 use super::remote::{self, Wanted};
@@ -65,7 +66,7 @@ pub async fn call(app: &App, method: &str, params: JsValue, caller: &Origin) -> 
         "open" => remote::open(app, sources(&params, caller)?, Opening::Replace).await,
         "add" => remote::open(app, sources(&params, caller)?, Opening::Add).await,
         "close" => app.close().await.map(|()| JsValue::UNDEFINED),
-        "summary" => app.link.call_js(Request::Summary).await,
+        "summary" => summary(app).await,
         "records" => {
             let Options { query, offset, limit, .. } = options(params)?;
             let (offset, limit) = (amount("offset", offset, 0)?, amount("limit", limit, DEFAULT_LIMIT)?);
@@ -102,6 +103,19 @@ pub async fn call(app: &App, method: &str, params: JsValue, caller: &Origin) -> 
         }
         _ => Err(Failure::invalid(format!("There is no method “{method}”."))),
     }
+}
+
+/// The engine never hears of a link that is past a limit.
+async fn summary(app: &App) -> Result<JsValue, Failure> {
+    let summary = app.link.call_js(Request::Summary).await?;
+    if let Some(LinkNotice::Failed(failure)) = &app.state().link_notice {
+        let warnings: Array = Reflect::get(&summary, &"warnings".into()).unwrap_or_default().unchecked_into();
+        failure
+            .as_warning()
+            .and_then(|warning| serde_wasm_bindgen::to_value(&warning).ok())
+            .map(|it| warnings.push(&it));
+    }
+    Ok(summary)
 }
 
 /// Resolves when drawn. A query takes the place of all the filters on screen.

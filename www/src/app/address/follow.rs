@@ -18,7 +18,7 @@ use crate::viewer_html::embedded_payload;
 #[derive(Clone, PartialEq)]
 pub enum LinkNotice {
     AsksFor(Vec<String>),
-    Failed(String),
+    Failed(Failure),
 }
 
 /// `picked` is set where the user chose files for this very link, so that their names do not matter.

@@ -28,7 +28,7 @@ pub fn AddressKeeper() -> Html {
             if let Err(failure) = follow(&app, is_first, &picked).await
                 && failure.kind != FailureKind::Superseded
             {
-                app.update(|state| state.link_notice = Some(LinkNotice::Failed(failure.message)));
+                app.update(|state| state.link_notice = Some(LinkNotice::Failed(failure)));
             }
             record(&app, followed).await;
         }
@@ -42,7 +42,7 @@ pub fn AddressKeeper() -> Html {
         <button class="icon" aria-label="Dismiss" onclick={app.setter(|state| state.link_notice = None)}>{"×"}</button>
     };
     let notice = use_watch(|state| state.link_notice.clone()).map(|notice| match notice {
-        LinkNotice::Failed(message) => html! { <div class="notice failure"><p>{message}</p>{dismiss}</div> },
+        LinkNotice::Failed(failure) => html! { <div class="notice failure"><p>{failure.message}</p>{dismiss}</div> },
         LinkNotice::AsksFor(names) => {
             let is_folder = names.iter().any(|name| name.ends_with('/'));
             let it = if names.len() > 1 { "them" } else { "it" };
