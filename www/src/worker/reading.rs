@@ -8,7 +8,7 @@ use logpane::api::{Failure, FailureKind};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, ReadableStreamByobReader, ReadableStreamReadResult};
+use web_sys::{Blob, ReadableStreamByobReader, ReadableStreamReadResult, Response, TransformStream};
 
 use crate::wire::serve::{now, pause};
 use crate::wire::{Js, unreadable};
@@ -65,6 +65,14 @@ impl Piece {
 
 pub fn join(parts: impl IntoIterator<Item = impl AsRef<JsValue>>) -> Result<Blob, Failure> {
     Blob::new_with_blob_sequence(&Array::from_iter(parts)).map_err(unreadable)
+}
+
+/// A copy that the browser holds itself.
+pub async fn stream_into_storage(blob: &Blob) -> Option<Blob> {
+    // Without a step in between, the browser would hand back a reference to the same file.
+    let stream = blob.stream().pipe_through(TransformStream::new().ok()?.unchecked_ref());
+    let copy = Response::new_with_opt_readable_stream(Some(&stream)).ok()?.blob().ok()?;
+    JsFuture::from(copy).await.ok().map(JsCast::unchecked_into)
 }
 
 /// One blob to stream, and which of its bytes are wanted.

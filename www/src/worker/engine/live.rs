@@ -5,11 +5,11 @@ use gloo::timers::future::TimeoutFuture;
 use logpane::api::{Failure, FailureKind, Input, Request, Span};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, File, FileSystemFileHandle, Response, TransformStream};
+use web_sys::{File, FileSystemFileHandle};
 
 use super::store::{Entry, Store};
 use super::{Session, micros};
-use crate::worker::reading::Piece;
+use crate::worker::reading::{Piece, stream_into_storage};
 
 const POLL_MILLIS: u32 = 500;
 /// Each poll looks at this many files, so that a large folder stays cheap.
@@ -118,9 +118,6 @@ async fn copy_all(store: &Store, inputs: Vec<Input>) {
 /// Where this fails, the file on disk serves until it changes.
 async fn copy(entry: &Entry) -> Option<()> {
     let original = entry.bytes();
-    // Without a step in between, the browser would hand back a reference to the same file.
-    let stream = original.blob.stream().pipe_through(TransformStream::new().ok()?.unchecked_ref());
-    let blob = Response::new_with_opt_readable_stream(Some(&stream)).ok()?.blob().ok()?;
-    let copy = Piece::whole(JsFuture::from(blob).await.ok()?.unchecked_into::<Blob>());
+    let copy = Piece::whole(stream_into_storage(&original.blob).await?);
     (copy.len() == original.len() && copy.is_readable().await).then(|| entry.use_copy(copy))
 }

@@ -13,7 +13,7 @@ use std::rc::Rc;
 use futures::future::abortable;
 use logpane::api::{Failure, Input, Micros, Reply, Request};
 use logpane::engine::Engine;
-use wasm_bindgen::JsCast;
+use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::spawn_local;
 
 use self::host::BrowserHost;
@@ -22,6 +22,7 @@ use self::rehearsal::rehearse;
 use self::store::{Entry, Store};
 use crate::wire::serve::{Answer, serve};
 use crate::wire::{EngineCall, Js, SentSource, to_buffer};
+use crate::worker::reading::{join, stream_into_storage};
 
 #[derive(Clone)]
 pub struct Session {
@@ -30,6 +31,7 @@ pub struct Session {
 }
 
 pub fn start() {
+    spawn_local(claim_full_storage());
     let store = Rc::new(Store::default());
     let pool = Pool::start();
     let engine = Rc::new(Engine::new(BrowserHost::new(store.clone(), pool.clone(), true)));
@@ -54,6 +56,13 @@ pub fn start() {
             reply => Answer::new(&reply, None),
         }
     });
+}
+
+/// A Chromium that has just started allows blobs 500 MiB, until it is idle or a stream is stored.
+async fn claim_full_storage() {
+    if let Ok(blob) = join([JsValue::from("-")]) {
+        stream_into_storage(&blob).await;
+    }
 }
 
 impl Session {
