@@ -51,6 +51,7 @@ fn files_as_people_save_them_read_like_the_clean_one() {
         format!("\u{feff}{}", log.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect();
     let variants = [
         log.replace('\n', "\r\n").into_bytes(),
+        log.replace('\n', "\r").into_bytes(),
         format!("\u{feff}{log}").into_bytes(),
         log.trim_end().into(),
         utf16,
@@ -59,6 +60,12 @@ fn files_as_people_save_them_read_like_the_clean_one() {
     for variant in variants {
         assert_eq!(Log::of(variant).records(""), Log::of(&log).records(""));
     }
+}
+
+#[test]
+fn a_long_progress_bar_at_the_start_is_one_line() {
+    let log = Log::of(format!("{}\n{I} ready\n", "fetching 10%\r".repeat(9000)));
+    assert_eq!((log.summary().files[0].lines, log.lines("ready")), (2, vec![2]));
 }
 
 #[test]

@@ -166,3 +166,11 @@ pub fn utf16(input: &mut Stream, big_endian: bool) -> impl Read {
         ready.read(out)
     })
 }
+
+pub fn cr_as_lf(mut input: impl Read) -> impl Read {
+    ReadWith(move |out: &mut [u8]| {
+        let length = input.read(out)?;
+        out[..length].iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+        Ok(length)
+    })
+}

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::api::{BlobId, Input, Member, Micros, Span, Warning};
 
 /// How much of a file's start [`is_packed`] needs.
-pub const HEAD_BYTES: usize = 512;
+pub const HEAD_BYTES: usize = 4096;
 
 /// Whether a file that starts so needs [`unpack`].
 pub fn is_packed(head: &[u8]) -> bool {
@@ -92,7 +92,11 @@ enum Packing {
     Bzip2,
     Tar,
     Zip,
-    Utf16 { big_endian: bool },
+    Utf16 {
+        big_endian: bool,
+    },
+    /// Its lines end in CR alone.
+    LoneCr,
 }
 
 impl Packing {
@@ -112,7 +116,13 @@ impl Packing {
             _ if head.get(257..).is_some_and(|mark| mark.starts_with(b"ustar\0") || mark.starts_with(b"ustar  \0")) => {
                 Self::Tar
             }
+            _ if has_only_cr(&head[..head.len().min(HEAD_BYTES)]) => Self::LoneCr,
             _ => return None,
         })
     }
+}
+
+/// Whether `text` has more than one line only if CR ends them.
+fn has_only_cr(text: &[u8]) -> bool {
+    memchr::memchr2(b'\n', 0, text).is_none() && text.trim_ascii_end().contains(&b'\r')
 }

@@ -4,12 +4,13 @@ use std::cell::Cell;
 use std::io::{self, ErrorKind, Read};
 
 use super::stream::{BUFFER_BYTES, Stream};
-use super::{Contents, HEAD_BYTES, Limits, Packing, Sink, TextFile, decoders, tar, zip};
+use super::{Contents, HEAD_BYTES, Limits, Packing, Sink, TextFile, decoders, has_only_cr, tar, zip};
 use crate::api::{Input, Micros, Warning, WarningKind};
 
 /// Parts grow with the text: a browser stores large ones for a third less, and the first rows wait for the first.
 const FIRST_PART_BYTES: u64 = 6 << 20;
 const LARGEST_PART_BYTES: u64 = 64 << 20;
+const LONGEST_PROGRESS_BAR: usize = 1 << 20;
 const MOST_WARNINGS: usize = 100;
 const LONGEST_NAME: usize = 4096;
 
@@ -91,6 +92,8 @@ impl Walk<'_> {
         let mut stream = Stream::new(source, self.allowance);
         let (faults_before, files_before) = (self.faults, self.contents.files.len());
         let mut packing = Packing::of(stream.peek(HEAD_BYTES));
+        // A log can start with a long progress bar.
+        packing.take_if(|packing| *packing == Packing::LoneCr && !has_only_cr(stream.peek(LONGEST_PROGRESS_BAR)));
         if packing.is_some() && label.layers >= self.limits.layers {
             let text =
                 format!("The file is still packed after the limit of {} layers, and was left so.", self.limits.layers);
@@ -121,6 +124,7 @@ impl Walk<'_> {
             Some(Packing::Xz) => Box::new(decoders::xz(stream)),
             Some(Packing::Bzip2) => Box::new(decoders::bzip2(stream)),
             Some(Packing::Utf16 { big_endian }) => Box::new(decoders::utf16(stream, big_endian)),
+            Some(Packing::LoneCr) => Box::new(decoders::cr_as_lf(stream)),
         };
         self.layer(&label.inside(seconds), &mut decoder);
         Ok(())
