@@ -165,6 +165,10 @@ fn keys_are_fields_as_written() {
         ),
         ("[pod/picker-0/app] ready", "pod=picker-0, container=app"),
         ("+ depot picker-0 › app\ndepot picker-0 app ready", "namespace=depot, pod=picker-0, container=app"),
+        (sample("auditd", 0), "time=2024-03-09T14:05:07.123000Z, type=USER_AUTH, serial=456, res=failed, UID=root"),
+        (sample("auditd", 1), "time=2024-03-09T14:05:07.123000Z, host=node-a, pid=77, caller=AVC"),
+        ("2:05PM ERR shelf/bin.go:9 > jam bin=7 why='no lid'", "caller=shelf/bin.go:9, bin=7, why=no lid"),
+        ("14:05:07.123 job=7 queue=low [error] jam", "job=7, queue=low"),
         (sample("dump", 0), "namespace=depot, pod=picker-0, container=app"),
         ("picker-1  | ready", "container=picker-1"),
     ] {

@@ -21,6 +21,7 @@ pub const GIVEN_NAMES: &[&str] = &[
     "rcode",
     "referrer",
     "request_id",
+    "serial",
     "span",
     "thread",
     "upstream",

@@ -22,7 +22,7 @@ impl<'a> Members<'a> {
 
     /// Whether the members that were read make up all of the text, which may be one line of an array.
     pub fn was_whole(&self) -> bool {
-        self.is_closed && matches!(self.cursor.0.trim_ascii(), b"" | b",")
+        self.is_closed && matches!(self.cursor.0.trim_ascii(), b"" | b"," | b"]")
     }
 }
 

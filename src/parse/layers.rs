@@ -30,8 +30,26 @@ impl<'a> Layers<'a> {
     #[inline(never)]
     pub fn of(line: &'a [u8], context: &mut Context<'a>) -> Self {
         let mut layers = Self::default();
-        layers.peel(line, context, |_| false);
+        layers.peel_joined(line, context);
         layers
+    }
+
+    /// Peels `line` until it proves to be of the same writer as this one.
+    #[inline(never)]
+    pub fn peel_alike(&self, line: &'a [u8], context: &mut Context<'a>) -> Self {
+        let mut layers = Self::default();
+        layers.peel(line, context, |layers| layers.is_of_writer(self));
+        layers
+    }
+
+    /// Goes on with `content`, which was joined from several lines inside these layers.
+    #[inline(never)]
+    pub fn peel_joined(&mut self, content: &'a [u8], context: &mut Context<'a>) {
+        self.peel(content, context, |_| false);
+    }
+
+    pub fn is_of_writer(&self, other: &Self) -> bool {
+        self.lane == other.lane && self.envelopes == other.envelopes
     }
 
     /// Peels `content`, which stood inside these layers, until `enough` says so or there are no more.
@@ -74,7 +92,7 @@ impl<'a> Layers<'a> {
     }
 
     /// Further than the space after a quoting `>`.
-    fn is_indented(&self) -> bool {
+    pub fn is_indented(&self) -> bool {
         !matches!(&self.content[..self.margin], [] | [.., b'>'] | [.., b'>', b' '])
     }
 

@@ -44,6 +44,11 @@ impl<'a> Lines<'a> {
         self.is_extract.then(|| &self.bytes[line.extent.start as usize..])
     }
 
+    /// Whether an extract's tag says that the line starts a record.
+    pub fn starts_record(&self, line: &Line) -> bool {
+        self.tagged(line).is_some_and(|tagged| tagged[0] == extract::START)
+    }
+
     #[inline(never)]
     pub fn next(&mut self, context: &mut Context<'a>) -> Result<Option<Line<'a>>, NeedsMore> {
         let mut line = Line::default();

@@ -83,8 +83,17 @@ pub fn value<'a>(cursor: &mut Cursor<'a>) -> Option<Value<'a>> {
         [b'{' | b'[', ..] | [b'&', b'{' | b'A'..=b'Z', ..] | [b'm', b'a', b'p', b'[', ..] => {
             Value::Bare(bracketed(cursor))
         }
+        [b'\'', inside @ ..] if let Some(length) = single_quoted(inside) => {
+            Value::Bare(&cursor.take(length + 2)?[1..=length])
+        }
         _ => Value::Bare(cursor.take(memchr::memchr2(b' ', b'\n', cursor.0).unwrap_or(cursor.0.len()))?),
     })
+}
+
+/// The length of what Python and auditd put between `'`, where the next one ends the value.
+fn single_quoted(inside: &[u8]) -> Option<usize> {
+    let length = memchr::memchr2(b'\'', b'\n', inside)?;
+    matches!(inside[length..], [b'\''] | [b'\'', b' ', ..]).then_some(length)
 }
 
 /// JSON or a Go value, which holds spaces: up to a space outside brackets and quotes.

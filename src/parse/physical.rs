@@ -17,7 +17,7 @@ pub struct Physical<'a> {
     pub bytes: &'a [u8],
     /// A terminal cut it off the line before.
     pub is_wrap: bool,
-    /// A container runtime cut its content off the record's line before.
+    /// Its content goes on with that of the record's line before: a container runtime cut it off, or it is indented JSON.
     pub is_rest: bool,
 }
 
@@ -49,8 +49,7 @@ pub fn partial_contents(lines: &[&[u8]], grammar: &Grammar) -> Vec<Range<usize>>
     let first = Layers::of(lines.first().copied().unwrap_or_default(), &mut context);
     let mut contents = Vec::new();
     for line in lines {
-        let mut layers = Layers::default();
-        layers.peel(line, &mut context, |layers| layers.lane == first.lane && layers.envelopes == first.envelopes);
+        let layers = first.peel_alike(line, &mut context);
         let plain = offset_in(line, layers.content).map(|at| at..at + layers.content.len());
         contents.push(plain.or_else(|| escaped_content(line)).unwrap_or(0..line.len()));
     }

@@ -33,7 +33,7 @@ pub struct Record<'a> {
     pub(super) is_plainly_new: bool,
     /// Its first line with the headers, joined and without colour codes.
     pub(super) text: &'a [u8],
-    /// That line inside the envelopes, where it had to be joined from partial lines.
+    /// That line inside the envelopes, where it had to be joined from several.
     pub(super) joined: Option<&'a [u8]>,
     pub(super) extent: Extent,
     /// No block may end before this offset: the record, or the text that its reading depends on, runs to here.
@@ -61,7 +61,7 @@ impl<'a> Record<'a> {
     fn layers(&self, context: &mut Context<'a>) -> Layers<'a> {
         let mut layers = Layers::of(self.text, context);
         if let Some(joined) = self.joined {
-            layers.peel(joined, context, |_| false);
+            layers.peel_joined(joined, context);
         }
         layers
     }

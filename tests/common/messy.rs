@@ -102,7 +102,13 @@ fn application_entry(random: &mut Rng, second: usize, text: &str) -> String {
     let (level, pid) = (random.choice(["INFO", "ERROR"]).unwrap(), random.u8(..3));
     let stack = random.choice([JAVA, PYTHON]).unwrap();
     let repeated = |header: String| stack.lines().map(|line| format!("{header} {line}\n")).collect();
-    match random.u8(..12) {
+    match random.u8(..14) {
+        12 | 13 => {
+            let keys = [format!(r#""ts": "{time}""#), format!(r#""level": "{level}""#), format!(r#""msg": "{text}""#)];
+            let keys = keys[random.usize(..3)..].join(",\n  ");
+            let object = format!("{{\n  {keys},\n  \"bins\": [\n    {{\n      \"tries\": {pid}\n    }}\n  ]\n}}");
+            if random.bool() { object } else { format!("[\n{object},\n{object}").replace('\n', "\n  ") + "\n]" }
+        }
         0 => format!(
             r#"{{"level":"{level}","ts":"{time}","msg":"{text}.","tries":{pid},"stack":"at a.B.c(B.java:1)\n."}}"#
         ),

@@ -1,10 +1,10 @@
 //! One JSON object on a line, from any logger. `keys` knows what its keys mean.
 
 use super::{Claim, Format, Header, TEXT, sample};
-use crate::api::Level::{Debug, Error, Fatal, Info, Trace, Warn};
+use crate::api::Level::{self, Debug, Error, Fatal, Info, Trace, Warn};
 use crate::parse::Context;
-use crate::parse::json::Members;
-use crate::parse::keys::Keys;
+use crate::parse::json::{Members, items};
+use crate::parse::keys::{Keys, as_batch, entries};
 
 pub const JSON: Format = Format {
     name: "json",
@@ -45,6 +45,26 @@ pub const JSON: Format = Format {
     ..TEXT
 };
 
+/// A line of an array that starts with its bracket: the first record, or all of them.
+pub const ARRAY: Format = Format {
+    name: "json",
+    first_bytes: &[b"["],
+    read: read_array,
+    keyed: true,
+    samples: &[sample(r#"[{"level":"warn","time":"2024-03-09T14:05:07Z","msg":"bin low"},"#, Warn, "bin low")],
+    ..TEXT
+};
+
+fn read_array<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
+    let is_record = |header: &Header| header.stamp.is_some() && header.level != Level::None;
+    let first = items(line).next().filter(|first| first[0] == b'{')?;
+    let header = read(first, context).filter(is_record)?;
+    let (entries, rest) = entries(line, context);
+    matches!(rest.trim_ascii(), b"" | b"," | b"]")
+        .then(|| if entries.len() == 1 { Some(header) } else { as_batch(&entries, context) })?
+}
+
+#[inline(never)]
 fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
     let (mut members, mut keys, mut is_empty) = (Members::of(line), Keys::default(), true);
     for (key, value) in &mut members {

@@ -2,6 +2,7 @@
 
 mod access;
 mod apache;
+mod auditd;
 mod capnslog;
 mod chromium;
 mod coredns;
@@ -40,6 +41,8 @@ pub const FORMATS: &[Format] = &[
     custom::CUSTOM,
     klog::KLOG,
     json::JSON,
+    json::ARRAY,
+    auditd::AUDITD,
     logfmt::LOGFMT,
     crash::CRASH,
     zap::ZAP,

@@ -1,12 +1,14 @@
 //! Makes a header and the shared fields from the keys of a JSON or logfmt line.
 
+mod batch;
 mod conventions;
 mod request;
 
+pub use batch::{as_batch, entries};
 use conventions::{Hint, ROLES, Role, meaning};
 
-use super::cursor::{Cursor, find};
-use super::format::{Claim, Header};
+use super::cursor::Cursor;
+use super::format::Header;
 use super::json::{self, Members, bare, decode};
 use super::{Context, level, spelling};
 use crate::api::Level;
@@ -101,7 +103,7 @@ impl<'a> Keys<'a> {
         if self.has(Role::Message) {
             header.message = self.show(Role::Message, context).trim_ascii_end();
         } else if self.has(Role::Batch) {
-            return batch(line, context).unwrap_or(header);
+            return batch::open_telemetry(line, context).unwrap_or(header);
         } else if let Some(message) = self.filled_template(line, context).or_else(|| self.request_message(context)) {
             header.message = message;
         }
@@ -218,31 +220,4 @@ impl<'a> Keys<'a> {
             + usize::from(header.level != Level::None)
             + usize::from(self.has(Role::Message))
     }
-}
-
-/// A line with many OpenTelemetry entries: the first one's time, the worst level, and a line for each message.
-#[cold]
-fn batch<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
-    const ENTRIES: &[u8] = b"\"logRecords\":";
-    let (mut rest, mut headers) = (line, Vec::new());
-    while let Some(at) = find(rest, ENTRIES) {
-        rest = rest[at + ENTRIES.len()..].trim_ascii_start();
-        let mut length = 0;
-        for entry in json::items(rest) {
-            let mut keys = Keys::default();
-            Members::of(entry)
-                .filter(|(key, _)| *key != b"resourceLogs")
-                .for_each(|(k, value)| keys.note_as(look_up(k), k, value));
-            headers.push(keys.header(entry, true, context));
-            length += entry.len();
-        }
-        if length == 0 && !rest.starts_with(b"[]") {
-            break;
-        }
-        rest = &rest[length..];
-    }
-    let (first, later) = headers.split_first()?;
-    let lines: Vec<&[u8]> = later.iter().flat_map(|header| [b"\n", header.message]).skip(1).collect();
-    let level = headers.iter().map(|header| header.level).max()?;
-    Some(Header { level, more: context.join(&lines), claim: Claim::Sure, ..*first })
 }

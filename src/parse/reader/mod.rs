@@ -2,6 +2,7 @@
 
 mod belonging;
 mod partial;
+mod pretty;
 mod repeated;
 
 use bumpalo::Bump;
@@ -144,8 +145,7 @@ impl<'a> Reader<'a> {
         }
         let is_plainly_new = peeled.layers.margin == 0
             && matches!(peeled.header, Some(Header { claim: Claim::Sure | Claim::Likely, .. }));
-        let is_tagged_new = self.lines.tagged(&peeled.line).is_some_and(|tagged| tagged[0] == extract::START);
-        if is_plainly_new || is_tagged_new || !self.try_to_continue(peeled)? {
+        if is_plainly_new || self.proves_new(peeled)? {
             self.start_record(peeled, is_plainly_new);
         }
         Ok(true)
@@ -154,9 +154,30 @@ impl<'a> Reader<'a> {
     #[inline(never)]
     fn join_partial(&mut self, peeled: &mut Peeled<'a>) -> Result<(), NeedsMore> {
         partial::join(peeled, self.lines, &mut self.context)?;
+        self.note_joined(peeled);
+        Ok(())
+    }
+
+    fn note_joined(&mut self, peeled: &Peeled<'a>) {
         self.joined_ahead.extend(peeled.later_extents.iter().map(|extent| extent.start));
         self.joined_ahead.sort_by(|a, b| b.cmp(a));
-        Ok(())
+    }
+
+    /// Adds the line to the record that it goes on with, or else returns true.
+    #[inline(never)]
+    fn proves_new(&mut self, peeled: &mut Peeled<'a>) -> Result<bool, NeedsMore> {
+        let object = match peeled.joined {
+            None => pretty::Object::at(&peeled.layers, self.lines, &mut self.context)?,
+            Some(_) => None,
+        };
+        let is_new = self.lines.starts_record(&peeled.line)
+            || object.as_ref().is_some_and(|object| object.has_time && !peeled.layers.is_indented())
+            || !self.try_to_continue(peeled)?;
+        if let Some(object) = object.filter(|_| is_new) {
+            object.replace(peeled, &mut self.context);
+            self.note_joined(peeled);
+        }
+        Ok(is_new)
     }
 
     #[inline(always)]
@@ -239,7 +260,6 @@ impl<'a> Reader<'a> {
         self.pieces.push(Piece { extent, line, next: None });
     }
 
-    #[inline(never)]
     fn try_to_continue(&mut self, peeled: &Peeled<'a>) -> Result<bool, NeedsMore> {
         let Some((mut open, body)) = self.record_continued_by(peeled)? else { return Ok(false) };
         open.in_block = body.ends_with(b"=<") || (open.in_block && !is_block_end(body));

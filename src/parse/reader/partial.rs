@@ -3,33 +3,42 @@
 use super::{JOIN_DISTANCE, Peeled};
 use crate::parse::Context;
 use crate::parse::layers::Layers;
-use crate::parse::lines::{Lines, NeedsMore};
+use crate::parse::lines::{Line, Lines, NeedsMore};
 
 /// Joins a partial line with the later pieces of its lane, which lie in `ahead`.
 #[inline(never)]
-pub(super) fn join<'a>(
-    peeled: &mut Peeled<'a>,
+pub(super) fn join<'a>(peeled: &mut Peeled<'a>, ahead: Lines<'a>, context: &mut Context<'a>) -> Result<(), NeedsMore> {
+    let first = peeled.layers;
+    let mut contents = vec![first.content];
+    follow_writer(&first, ahead, context, &mut |line, layers| {
+        contents.push(layers.content);
+        peeled.later_extents.push(line.extent);
+        layers.partial
+    })?;
+    let joined = context.join(&contents);
+    peeled.line.text = context.join(&[peeled.line.text, &joined[first.content.len()..]]);
+    peeled.layers.peel_joined(joined, context);
+    peeled.joined = Some(joined);
+    Ok(())
+}
+
+/// Hands `take` the next lines of the writer of `first`, peeled as far as that, until it returns false.
+#[inline(never)]
+pub(super) fn follow_writer<'a>(
+    first: &Layers<'a>,
     mut ahead: Lines<'a>,
     context: &mut Context<'a>,
+    take: &mut dyn FnMut(Line<'a>, &Layers<'a>) -> bool,
 ) -> Result<(), NeedsMore> {
-    let first = peeled.layers;
-    let is_same_writer = |layers: &Layers| layers.lane == first.lane && layers.envelopes == first.envelopes;
-    let (mut contents, mut last_line) = (vec![first.content], peeled.line.extent.last_line);
+    let mut last_line = ahead.count - 1;
     while let Some(line) = ahead.next(context)?.filter(|line| line.extent.first_line <= last_line + JOIN_DISTANCE) {
-        let mut layers = Layers::default();
-        layers.peel(line.text, context, is_same_writer);
-        if is_same_writer(&layers) {
-            contents.push(layers.content);
-            peeled.later_extents.push(line.extent);
+        let layers = first.peel_alike(line.text, context);
+        if layers.is_of_writer(first) {
             last_line = line.extent.last_line;
-            if !layers.partial {
+            if !take(line, &layers) {
                 break;
             }
         }
     }
-    let joined = context.join(&contents);
-    peeled.line.text = context.join(&[peeled.line.text, &joined[first.content.len()..]]);
-    peeled.layers.peel(joined, context, |_| false);
-    peeled.joined = Some(joined);
     Ok(())
 }
