@@ -54,6 +54,40 @@ Sat Mar  9 06:05:07 PST 2024 ERROR jam => 2024-03-09T14:05:07.000 error jam
 03-09 14:05:07.123  1234  1240 W Shelf: bin low => 2025-03-09T14:05:07.123 warn Shelf: bin low
 1709993107.123 ERROR jam => 2024-03-09T14:05:07.123 error jam
 [1709993107] Warning: bin low => 2024-03-09T14:05:07.000 warn bin low
+2:05PM INF ready bins=3 => 2025-05-31T14:05:00.000 info ready bins=3
+11:05AM ERR shelf/bin.go:9 > jam => 2025-05-31T11:05:00.000 error jam
+2024-03-09T14:05:07Z PNC bin.go:9 > jam => 2024-03-09T14:05:07.000 fatal jam
+<nil> WRN bin low => - warn bin low
+2024-03-09 14:05:07 [info     ] ready   bins=3 => 2024-03-09T14:05:07.000 info ready   bins=3
+2024-03-09 14:05:07.123 | SUCCESS  | ready => 2024-03-09T14:05:07.123 info ready
+[Nest] 77  - 03/09/2024, 2:05:07 PM     LOG [Shelf] ready => 2024-03-09T14:05:07.000 info [Shelf] ready
+14:05:07.123 request_id=F7sA [error] jam => 2025-05-31T14:05:07.123 error jam
+2024-03-09T14:05:07.123Z pid=77 tid=abc class=Fill jid=12 WARN: bin low => 2024-03-09T14:05:07.123 warn bin low
+[09-Mar-2024 14:05:07 UTC] PHP Fatal error:  jam => 2024-03-09T14:05:07.000 fatal jam
+[09-Mar-2024 14:05:07 Europe/London] PHP Warning:  bin low => 2024-03-09T14:05:07.000 warn bin low
+W240309 14:05:07.123456 77 kv/shelf.go:9 bin low => 2024-03-09T14:05:07.123 warn 77 kv/shelf.go:9 bin low
+240309 14:05:07 [ERROR] jam => 2024-03-09T14:05:07.000 error jam
+1709993107: New connection => 2024-03-09T14:05:07.000 none New connection
+[1709993107] shelf[77:0] error: jam => 2024-03-09T14:05:07.000 error jam
+2024/03/09 14:05:07 kid1| WARNING: bin low => 2024-03-09T14:05:07.000 warn bin low
+2024/03/09 14:05:07 main.go:9: ERROR jam => 2024-03-09T14:05:07.000 error jam
+2024-03-09 14:05:07,123 - util.py[WARNING]: bin low => 2024-03-09T14:05:07.123 warn bin low
+2024-03-09 14:05:07.123456: W shelf/bin.cc:9] bin low => 2024-03-09T14:05:07.123 warn bin low
+WARNING 03-09 14:05:07 bin.py:9] bin low => 2025-03-09T14:05:07.000 warn bin low
+09-Mar-2024 14:05:07.123 general: warning: bin low => 2024-03-09T14:05:07.123 warn bin low
+(2024-03-09 14:05:07): [shelf] ready => 2024-03-09T14:05:07.000 none [shelf] ready
+WARN [03-09|14:05:07.123] bin low => 2025-03-09T14:05:07.123 warn bin low
+2024-03-09 09:05:07-05 WARN bin low => 2024-03-09T14:05:07.000 warn bin low
+2024-03-09 15:05:07 GMT+1 WARN bin low => 2024-03-09T14:05:07.000 warn bin low
+09-MAR-2024 14:05:07 WARN bin low => 2024-03-09T14:05:07.000 warn bin low
+09-Mar-24 14:05:07 WARN bin low => 2024-03-09T14:05:07.000 warn bin low
+2024-Mar-09 14:05:07.123456 [warning] bin low => 2024-03-09T14:05:07.123 warn bin low
+2024-03-09 14:05 WARN bin low => 2024-03-09T14:05:00.000 warn bin low
+2024-03-09T14:05:07.123Z - error: jam => 2024-03-09T14:05:07.123 error jam
+09.03.2024 14:05:07.123 *WARN* [main] bin low => 2024-03-09T14:05:07.123 warn [main] bin low
+E [09/Mar/2024:14:05:07 +0000] jam => 2024-03-09T14:05:07.000 error jam
+shelf.c:9:5: error: no bin => - error shelf.c:9:5: error: no bin
+2024-03-09 14:05:07 n=3 error rate is fine => 2024-03-09T14:05:07.000 none n=3 error rate is fine
 ERROR:    Exception in the application => - error Exception in the application
 error: could not compile the shelf => - error error: could not compile the shelf
 2024-03-09 14:05:07 INFO 0 errors => 2024-03-09T14:05:07.000 info 0 errors
@@ -99,6 +133,9 @@ level=debug
 picker-0   2024-03-09T14:05:07Z   Running
 12:34:56:78:9a:bc is the address
 1709993107 bytes copied
+16:10 is the ratio
+Mar  9 14:05 shelf.log
+SUCCESS: built the shelf
 Error handling is described below.
 Warning signs were there on March 9, 2024 14:05:07 already.
 Started 2024-03-09 14:05:07

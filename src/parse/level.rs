@@ -15,7 +15,7 @@ pub fn from_word(word: &[u8]) -> Option<Level> {
         b"warn" | b"warning" | b"wrn" => Level::Warn,
         b"error" | b"erro" | b"err" | b"eror" | b"fail" | b"severe" | b"dpanic" => Level::Error,
         b"fatal" | b"fata" | b"ftl" | b"panic" | b"pani" | b"critical" | b"crit" | b"alert" | b"emerg" => Level::Fatal,
-        b"emergency" => Level::Fatal,
+        b"emergency" | b"pnc" => Level::Fatal,
         _ => return None,
     })
 }

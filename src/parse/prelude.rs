@@ -2,7 +2,7 @@
 
 use super::cursor::Cursor;
 use super::stamp::Stamp;
-use super::{Context, level, spelling};
+use super::{Context, level, pairs, spelling};
 use crate::api::Level;
 
 const MOST_COLUMNS: usize = 7;
@@ -16,6 +16,8 @@ pub struct Prelude<'a> {
     pub thread: &'a [u8],
     pub pid: &'a [u8],
     pub name: &'a [u8],
+    /// The columns that are `key=value`.
+    pub pairs: &'a [u8],
     /// What follows the header.
     pub rest: &'a [u8],
 }
@@ -57,6 +59,10 @@ impl<'a> Prelude<'a> {
                 }
                 (read.level, cursor) = (level, after);
                 is_sure
+            } else if let Some(pairs) = (has_time && read.level == Level::None).then(|| tags(&mut cursor)).flatten() {
+                // As after prose, only a level in capitals or brackets counts.
+                (read.pairs, words, plain_words) = (pairs, words + 1, 1);
+                false
             } else {
                 let Some(column) = column(&mut cursor) else { break };
                 others += 1;
@@ -66,12 +72,14 @@ impl<'a> Prelude<'a> {
                     }
                     Column::Bracketed(text) => read.thread = text,
                     Column::Word(text) => {
+                        // The rest of a stamp's brackets, such as the name of a zone.
+                        if is_open && text.ends_with(b"]") {
+                            (is_open, found) = (false, found.map(|found| Self { rest: cursor.0, ..found }));
+                            skip_gap(&mut cursor);
+                            continue;
+                        }
                         words += 1;
-                        plain_words += if text[1..].iter().all(u8::is_ascii_lowercase) {
-                            1 + usize::from(text[0] < b'a')
-                        } else {
-                            0
-                        };
+                        plain_words += likeness_to_prose(text, cursor);
                         read.name = text;
                     }
                 }
@@ -106,22 +114,53 @@ impl<'a> Prelude<'a> {
     pub fn add_fields(&self, context: &mut Context<'a>) {
         context.common("thread", self.thread);
         context.common("pid", self.pid);
+        if context.wants_fields() {
+            pairs::read_structured(self.pairs, context);
+        }
     }
+}
+
+/// 2 for a word that can start a sentence, 1 for one that can go on with it, and 0 for a name.
+fn likeness_to_prose(word: &[u8], after: Cursor) -> usize {
+    match word[0] {
+        _ if !word[1..].iter().all(u8::is_ascii_lowercase) => 0,
+        ..b'a' => 2,
+        _ => usize::from(after.peek() != Some(b':')),
+    }
+}
+
+/// `job=7 queue=low`, up to a column that is no such pair.
+fn tags<'a>(cursor: &mut Cursor<'a>) -> Option<&'a [u8]> {
+    let (start, mut ahead) = (cursor.0, Cursor(&cursor.0[..cursor.0.len().min(2 * LONGEST_COLUMN)]));
+    let (near, mut length) = (ahead.0.len(), 0);
+    while ahead.peek().is_some_and(|first| first.is_ascii_lowercase())
+        && !ahead.0.starts_with(b"level=")
+        && pairs::pair(&mut ahead).is_some()
+        && ahead.spaces().is_some()
+    {
+        length = near - ahead.0.len();
+    }
+    cursor.0 = &start[length..];
+    (length > 0).then(|| &start[..length])
 }
 
 fn stamp(cursor: &mut Cursor, is_open: &mut bool) -> Option<Stamp> {
     let mut ahead = *cursor;
     let is_bracketed = ahead.skip(b"[");
+    let is_parenthesised = !is_bracketed && ahead.skip(b"(");
     let stamp = spelling::any_stamp(&mut ahead).or_else(|| {
-        // A bare number is a time only with a fraction, or before a level.
+        // A bare number is a time only with a fraction, set apart, or before a level.
         let start = ahead.0;
         let stamp = spelling::epoch(&mut ahead)?;
         let mut next = ahead;
         next.skip(b"]");
         skip_gap(&mut next);
-        (start.get(10) == Some(&b'.') || level_word(next).is_some()).then_some(stamp)
+        let is_set_apart = start[0] == b'1' && matches!(ahead.0, [b']' | b':', b' ', ..]);
+        (start.get(10) == Some(&b'.') || is_set_apart || level_word(next).is_some()).then_some(stamp)
     })?;
-    if is_bracketed {
+    if is_parenthesised {
+        ahead.expect(b")")?;
+    } else if is_bracketed {
         *is_open = !ahead.skip(b"]");
     }
     // Ruby: `[2024-03-09T14:05:07.123456 #77]`.
@@ -138,6 +177,7 @@ fn level_word(mut cursor: Cursor) -> Option<(Level, Emphasis, Cursor)> {
         b'[' => b']',
         b'<' => b'>',
         b'(' => b')',
+        b'*' if cursor.0.get(1).is_some_and(u8::is_ascii_uppercase) => b'*',
         _ => 0,
     };
     if closer != 0 {
@@ -157,7 +197,12 @@ fn level_word(mut cursor: Cursor) -> Option<(Level, Emphasis, Cursor)> {
     }
     let is_keyed = cursor.skip(b"level=");
     let word = cursor.any(|byte| byte.is_ascii_alphabetic());
-    let level = level::from_word(word)?;
+    // Loguru's and Nest's words are a level only in their own layouts.
+    let is_info = matches!((word, cursor.0), (b"SUCCESS", [b' ', b' ', b'|', ..]) | (b"LOG", [b' ', b'[', ..]));
+    let level = if is_info { Level::Info } else { level::from_word(word)? };
+    if level == Level::Fatal && cursor.0.starts_with(b" error: ") {
+        cursor.skip(b" error");
+    }
     let emphasis = match cursor.0 {
         [b'!' | b'/' | b',' | b'[' | b']' | b' ' | b'\t' | b':' | b'|', ..] | [] if is_keyed || word[1] < b'a' => {
             Emphasis::Strong
@@ -173,21 +218,24 @@ fn level_word(mut cursor: Cursor) -> Option<(Level, Emphasis, Cursor)> {
     Some((level, emphasis, cursor))
 }
 
-/// `I  NETWORK`, `W/Shelf`, `E Shelf:` or `I!`: more than a sentence that starts with "I".
+/// `I  NETWORK`, `W/Shelf`, `E Shelf:`, `W bin.cc:9]` or `I!`: more than a sentence that starts with "I".
 fn level_letter(mut cursor: Cursor) -> Option<(Level, Emphasis, Cursor)> {
     let level = level::from_letter(cursor.take(1)?[0])?;
     let is_marked = cursor.skip(b"!") || cursor.skip(b"/") || cursor.skip(b"  ") || {
         cursor.expect(b" ")?;
         let next = { cursor }.word()?;
-        next.ends_with(b":") || (next.len() > 2 && next.iter().all(|byte| byte.is_ascii_uppercase() || *byte == b'_'))
+        next.ends_with(b":")
+            || matches!(next, [b'a'..=b'z', .., b'0'..=b'9', b']'])
+            || (next.len() > 2 && next.iter().all(|byte| byte.is_ascii_uppercase() || *byte == b'_'))
     };
     is_marked.then_some((level, Emphasis::Strong, cursor))
 }
 
-/// `production.ERROR` or `Server thread/INFO`.
+/// `production.ERROR`, `shelf.py[ERROR]` or `Server thread/INFO`.
 fn level_suffix(column: &[u8]) -> Option<Level> {
+    let column = column.strip_suffix(b"]").unwrap_or(column);
     let (name, word) = column.split_at(column.iter().rposition(|byte| !byte.is_ascii_uppercase())? + 1);
-    matches!(name, [_, .., b'.' | b'/']).then(|| level::from_word(word))?
+    matches!(name, [_, .., b'.' | b'/' | b'[']).then(|| level::from_word(word))?
 }
 
 /// "error rate is fine" is prose, but no sentence starts with "info" or "warn".

@@ -54,12 +54,12 @@ pub fn epoch(cursor: &mut Cursor) -> Option<Stamp> {
     Some(Stamp::at(time % DAY).with_date(date).in_zone(Some(0)))
 }
 
-/// `2024-03-09 14:05:07`, also with `/` or `.`.
+/// `2024-03-09 14:05:07`, also with `/` or `.`, or the month's name.
 #[inline]
 pub fn full(cursor: &mut Cursor) -> Option<Stamp> {
     let year = cursor.digits::<4>().filter(|year| *year != 0)?;
-    let (month, day) = (date_part(cursor)?, date_part(cursor)?);
-    at_clock(year, month, day, cursor)
+    let month = date_part(cursor).or_else(|| month(cursor))?;
+    at_clock(year, month, date_part(cursor)?, cursor)
 }
 
 #[inline]
@@ -67,9 +67,11 @@ fn date_part(cursor: &mut Cursor) -> Option<u32> {
     matches!(cursor.take(1)?, b"-" | b"/" | b".").then(|| stamp::day_number(cursor))?
 }
 
-/// `20240309 14:05:07` or `20240309T140507`.
+/// `20240309 14:05:07`, `240309 14:05:07` or `20240309T140507`.
 fn compact(cursor: &mut Cursor) -> Option<Stamp> {
-    let (year, month, day) = (cursor.digits::<4>().filter(|y| *y != 0)?, cursor.digits::<2>()?, cursor.digits::<2>()?);
+    let is_short = matches!(cursor.0.get(6..10), Some([b' ', _, _, b':']));
+    let year = if is_short { 2000 + cursor.digits::<2>()? } else { cursor.digits::<4>().filter(|year| *year != 0)? };
+    let (month, day) = (cursor.digits::<2>()?, cursor.digits::<2>()?);
     if cursor.0.get(3) == Some(&b':') {
         return at_clock(year, month, day, cursor);
     }
@@ -96,13 +98,17 @@ fn short_numeric(cursor: &mut Cursor) -> Option<Stamp> {
     at_clock(year, month, day, cursor)
 }
 
-/// `09/Mar/2024:14:05:07 +0100`, `09-Mar-2024 14:05:07` or `9 March 2024 14:05:07`.
+/// `09/Mar/2024:14:05:07 +0100`, `09-MAR-24 14:05:07` or `9 March 2024 14:05:07`.
 pub fn day_first(cursor: &mut Cursor) -> Option<Stamp> {
     let day = stamp::day_number(cursor)?;
     let separator = [cursor.take(1).filter(|byte| matches!(*byte, b"/" | b"-" | b" "))?[0]];
     let month = month(cursor)?;
     cursor.expect(&separator)?;
-    let year = if cursor.0.get(2) == Some(&b':') { None } else { cursor.digits::<4>() };
+    let year = if cursor.0.get(2) == Some(&b':') {
+        None
+    } else {
+        cursor.digits::<4>().or_else(|| Some(2000 + cursor.digits::<2>()?))
+    };
     match year {
         Some(year) => at_clock(year, month, day, cursor),
         None => with_clock(0, month, day, cursor),
@@ -141,11 +147,15 @@ pub fn after_weekday(cursor: &mut Cursor) -> Option<Stamp> {
 }
 
 fn month(cursor: &mut Cursor) -> Option<u32> {
-    stamp::month_name(cursor).inspect(|_| _ = cursor.any(|byte| byte.is_ascii_lowercase()))
+    let [first, second, third] = *cursor.0.first_chunk()?;
+    let month = stamp::month_name(&mut Cursor(&[first, second.to_ascii_lowercase(), third.to_ascii_lowercase()]))?;
+    cursor.take(3);
+    cursor.any(|byte| byte.is_ascii_lowercase());
+    Some(month)
 }
 
 fn clock_alone(cursor: &mut Cursor) -> Option<Stamp> {
-    Some(Stamp::at(clock(cursor)?))
+    Some(Stamp::at(clock(cursor, false)?))
 }
 
 /// What stands between a date and its clock, then the clock.
@@ -155,41 +165,61 @@ fn at_clock(year: u32, month: u32, day: u32, cursor: &mut Cursor) -> Option<Stam
         || cursor.skip(b" - ")
         || cursor.skip(b", ")
         || cursor.skip(b"  ")
-        || b" _:-".contains(&cursor.take(1)?[0]))
+        || b" _:-|".contains(&cursor.take(1)?[0]))
     .then(|| with_clock(year, month, day, cursor))?
 }
 
 #[inline]
 fn with_clock(year: u32, month: u32, day: u32, cursor: &mut Cursor) -> Option<Stamp> {
-    Some(Stamp::on(year, month, day, clock(cursor)?)?.in_zone(zone(cursor)))
+    Some(Stamp::on(year, month, day, clock(cursor, year != 0)?)?.in_zone(zone(cursor)))
 }
 
-/// Also with a one-digit hour, `AM` or `PM`, or milliseconds after a third colon.
+/// Also with a one-digit hour, `AM` or `PM`, or milliseconds after a third colon. Only a year before it or a half of the
+/// day after it tells a clock with no seconds from a ratio.
 #[inline]
-fn clock(cursor: &mut Cursor) -> Option<Micros> {
-    let mut micros = if cursor.0.get(1) == Some(&b':') {
-        let mut padded = *b"00:00:00";
-        padded[1..].copy_from_slice(cursor.take(7)?);
-        stamp::clock(&mut Cursor(&padded))? + stamp::fraction(cursor)
-    } else {
-        stamp::clock(cursor)?
-    };
+fn clock(cursor: &mut Cursor, has_year: bool) -> Option<Micros> {
+    let (mut micros, has_seconds) =
+        stamp::clock(cursor).map(|micros| (micros, true)).or_else(|| short_clock(cursor))?;
     if let [b':', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', ..] = cursor.0 {
         micros += 1000 * Micros::from(cursor.take(1).and(cursor.digits::<3>())?);
     }
-    if let [b' ', half @ (b'A' | b'P'), b'M', rest @ ..] = cursor.0
+    if let [b' ', half @ (b'A' | b'P'), b'M', rest @ ..] | [half @ (b'A' | b'P'), b'M', rest @ ..] = cursor.0
         && rest.first().is_none_or(|next| !next.is_ascii_alphanumeric())
     {
         cursor.0 = rest;
-        micros = micros % (12 * HOUR) + if *half == b'P' { 12 * HOUR } else { 0 };
+        return Some(micros % (12 * HOUR) + if *half == b'P' { 12 * HOUR } else { 0 });
     }
-    Some(micros)
+    (has_seconds || has_year).then_some(micros)
+}
+
+/// `2:05:07` or `14:05`, and whether it has seconds.
+#[cold]
+fn short_clock(cursor: &mut Cursor) -> Option<(Micros, bool)> {
+    let hour = stamp::day_number(cursor).filter(|hour| *hour < 24 && cursor.skip(b":"))?;
+    let minute = cursor.digits::<2>().filter(|minute| *minute < 60)?;
+    let micros = Micros::from(hour * 60 + minute) * 60 * SECOND;
+    if !matches!(cursor.0, [b':', b'0'..=b'9', ..]) {
+        return Some((micros, false));
+    }
+    let second = cursor.take(1).and(cursor.digits::<2>()).filter(|second| *second <= 60)?;
+    Some((micros + Micros::from(second) * SECOND + stamp::fraction(cursor), true))
+}
+
+/// `+01` or ` GMT+1`. The cursor stays where it is if there is none.
+fn whole_hours(cursor: &mut Cursor) -> Option<i16> {
+    let mut ahead = *cursor;
+    let is_named = ahead.skip(b" GMT") || ahead.skip(b" UTC");
+    let sign = if ahead.skip(b"-") { -60 } else { ahead.expect(b"+").map(|()| 60)? };
+    let hours =
+        if is_named { stamp::day_number(&mut ahead) } else { ahead.digits::<2>() }.filter(|hours| *hours <= 14)?;
+    matches!(ahead.0, [] | [b' ' | b']' | b'\t', ..]).then(|| *cursor = ahead)?;
+    Some(sign * hours as i16)
 }
 
 /// An offset or a name. A name that several zones share is passed, but gives none.
 #[inline]
 fn zone(cursor: &mut Cursor) -> Option<i16> {
-    stamp::zone(cursor).or_else(|| {
+    stamp::zone(cursor).or_else(|| whole_hours(cursor)).or_else(|| {
         let offset = stamp::spaced_zone(cursor);
         let mut ahead = *cursor;
         let name = ahead.expect(b" ").map(|()| ahead.any(|byte| byte.is_ascii_alphanumeric()));

@@ -6,11 +6,11 @@ use crate::parse::continuation::is_exception;
 use crate::parse::cursor::Cursor;
 use crate::parse::prelude::{Column, Prelude, column, skip_separator};
 use crate::parse::table::ALPHANUMERIC;
-use crate::parse::{Context, level};
+use crate::parse::{Context, level, pairs};
 
 pub const GENERAL: Format = Format {
     name: "general",
-    first_bytes: &[ALPHANUMERIC, b"[<"],
+    first_bytes: &[ALPHANUMERIC, b"[<("],
     read: with_stamp,
     free_lines: true,
     samples: &[
@@ -47,9 +47,17 @@ fn with_stamp<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a
         let name = rest.until(b']')?;
         return Some(header(Prelude { level, name, rest: rest.0.trim_ascii_start(), ..prelude }, context));
     }
-    // Ruby starts with the level's letter.
-    let line = if let [b'A'..=b'Z', b',', b' ', b'[', ..] = line { &line[3..] } else { line };
-    let prelude = Prelude::of(line, false).filter(|prelude| prelude.stamp.is_some())?;
+    // Ruby, CUPS and CockroachDB start with the level's letter.
+    let after_letter = match line {
+        [b'A'..=b'Z', b',', b' ', b'[', ..] => 3,
+        [b'A'..=b'Z', b' ', b'[', b'0'..=b'9', ..] => 2,
+        [b'I' | b'W' | b'E' | b'F', b'0'..=b'9', _, _, _, _, _, b' ', _, _, b':', ..] => 1,
+        _ => 0,
+    };
+    let mut prelude = Prelude::of(&line[after_letter..], false).filter(|prelude| prelude.stamp.is_some())?;
+    if after_letter > 0 && prelude.level == Level::None {
+        prelude.level = level::from_letter(line[0]).unwrap_or_default();
+    }
     Some(Header { claim: Claim::Repeatable, ..header(prelude, context) })
 }
 
@@ -74,7 +82,14 @@ fn without_stamp<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header
         // Compilers and command-line tools end on "fatal"; nothing crashed.
         return Some(whole(level::from_word(first)?.min(Error), Claim::Weak));
     }
-    match Prelude::of(line, context.around.is_stamped && !context.around.is_indented) {
+    if let Some(level) = compiler_verdict(line) {
+        return Some(whole(level, Claim::Weak));
+    }
+    // zerolog writes this where it has no time.
+    match Prelude::of(
+        line.strip_prefix(b"<nil> ").unwrap_or(line),
+        context.around.is_stamped && !context.around.is_indented,
+    ) {
         Some(prelude) if prelude.level != Level::None && !prelude.rest.is_empty() => {
             Some(Header { claim: Claim::Likely, ..header(prelude, context) })
         }
@@ -82,10 +97,20 @@ fn without_stamp<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header
     }
 }
 
+/// `shelf.c:9:5: error: text`.
+fn compiler_verdict(line: &[u8]) -> Option<Level> {
+    let mut cursor = Cursor(line);
+    let place = cursor.word()?.strip_suffix(b":")?;
+    cursor.skip(b" fatal");
+    let level = if cursor.skip(b" warning: ") { Warn } else { cursor.expect(b" error: ").map(|()| Error)? };
+    (is_source_place(place) || is_source_place(&place[..memchr::memrchr(b':', place)?])).then_some(level)
+}
+
 fn header<'a>(prelude: Prelude<'a>, context: &mut Context<'a>) -> Header<'a> {
     prelude.add_fields(context);
     let (logger, caller, message) = source_place(prelude.rest).unwrap_or((prelude.name, prelude.name, prelude.rest));
     context.common("logger", logger);
+    pairs::read_trailing(message, context);
     Header { stamp: prelude.stamp, level: prelude.level, caller, message, ..Header::default() }
 }
 
@@ -96,7 +121,10 @@ fn source_place(text: &[u8]) -> Option<(&[u8], &[u8], &[u8])> {
         let found = column(&mut cursor)?;
         let (Column::Bracketed(name) | Column::Word(name)) = found;
         skip_separator(&mut cursor);
+        let name = name.strip_suffix(b"]").filter(|name| is_source_place(name)).unwrap_or(name);
         if is_source_place(name) {
+            // zerolog's mark.
+            cursor.skip(b"> ");
             return (!cursor.0.is_empty()).then_some((logger, name, cursor.0));
         }
         // "opened bin.go:9" is a sentence.

@@ -32,10 +32,19 @@ fn read<'a>(line: &'a [u8], _: &mut Context<'a>) -> Option<Header<'a>> {
     let stamp = stamp::date_time(&mut cursor)?;
     (cursor.skip(b" ") || cursor.0.is_empty()).then_some(())?;
     // HashiCorp's programs and others write a level of their own next, which the general reader finds.
-    let next = Cursor(cursor.0.strip_prefix(b"[").unwrap_or(cursor.0)).any(|byte| byte.is_ascii_uppercase());
-    (level != Level::None || (level::from_word(next).is_none() && !cursor.0.starts_with(b"[p="))).then_some(())?;
+    let mut after_name = cursor;
+    let has_name = matches!(after_name.until(b' '), Some([.., b'|' | b':' | b']']));
+    (level != Level::None || !(starts_with_level(cursor) || (has_name && starts_with_level(after_name))))
+        .then_some(())?;
     let caller = go_caller(&mut cursor).unwrap_or_default();
     Some(Header { stamp: Some(stamp), level, caller, message: cursor.0, ..Header::default() })
+}
+
+fn starts_with_level(mut cursor: Cursor) -> bool {
+    cursor.skip(b"[p=") || {
+        cursor.skip(b"[");
+        level::from_word(cursor.any(|byte| byte.is_ascii_uppercase())).is_some()
+    }
 }
 
 /// `main.go:9: `. The cursor stays where it is if there is none.
