@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::findings::total;
+use super::groups::total;
 use super::{Engine, Host};
 use crate::api::{Change, Comparison, Difference, Failure, Severity};
 use crate::parse::stamp::SECOND;

@@ -1,22 +1,11 @@
-//! The findings and the patterns of a set of records.
+//! The findings of a set of records, most important first.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
-use super::styled::clipped;
-use super::{Engine, Host, State};
-use crate::api::{Failure, Finding, Level, Pattern, Patterns, Scope, Severity, Spread};
-use crate::classify::patterns::headline;
-use crate::index::Finder;
-use crate::parse::value::format_duration;
-use crate::query;
-use crate::sorting::Arrange;
+use super::groups::{group_of, within};
+use super::{Engine, Host};
+use crate::api::{Failure, Finding, Level, Scope, Severity, Spread};
 
-const TITLE_BYTES: usize = 120;
-const DETAIL_BYTES: usize = 220;
-const BADGE_BYTES: usize = 36;
-const SUBJECTS_BYTES: usize = 64;
-const COMPARED_WORDINGS: usize = 20;
 const RULE_WEIGHT: u32 = 10;
 
 impl<H: Host> Engine<H> {
@@ -29,7 +18,7 @@ impl<H: Host> Engine<H> {
         let is_whole_log = records.len() == state.index.included().len();
         let findings = groups.iter().zip(spreads).map(|((&finder, kinds), spread)| {
             let finding = state.finding(finder, kinds, &counts);
-            let mut reason = state.facts(kinds, &counts, finding.severity, &spread);
+            let mut reason = state.observations(kinds, &counts, finding.severity, &spread);
             // The end of a filtered span says nothing of the log's.
             if is_whole_log && finding.severity == Severity::Problem && lasts_to_the_end(&spread) {
                 reason += "Still occurring near the end. ";
@@ -42,129 +31,6 @@ impl<H: Host> Engine<H> {
         findings.sort_by_cached_key(|(weight, finding)| importance(finding, *weight));
         Ok(findings.into_iter().map(|(_, finding)| finding).collect())
     }
-
-    pub(super) async fn patterns(
-        &self,
-        scope: &Scope,
-        rarest_first: bool,
-        limit: Option<u32>,
-    ) -> Result<Patterns, Failure> {
-        let records = self.in_scope(scope).await?;
-        let state = self.state();
-        let (kinds, counts) = (&state.index.kinds, state.index.count_by_kind(&records));
-        let mut groups: Vec<(u32, Vec<u32>)> =
-            state.kinds_by_pattern(&counts).into_values().map(|kinds| (total(&kinds, &counts), kinds)).collect();
-        groups.arrange_by_key(|(count, kinds)| {
-            (if rarest_first { i64::from(*count) } else { -i64::from(*count) }, kinds[0])
-        });
-        let all = groups.len() as u32;
-        groups.truncate(limit.unwrap_or(all) as usize);
-        let spreads =
-            state.spreads(&records, groups.len(), &group_of(counts.len(), groups.iter().map(|(_, kinds)| kinds)));
-        let patterns = groups.iter().zip(spreads).map(|((count, members), spread)| {
-            let (id, template) = kinds.pattern(members[0]).clone();
-            let query = within(scope, &query::equals("pattern", &id));
-            Pattern { id, template, example: kinds.get(members[0]).example.clone(), count: *count, query, spread }
-        });
-        Ok(Patterns { total: all, patterns: patterns.collect() })
-    }
-}
-
-impl State {
-    /// The kinds that have any records, by their finding.
-    pub(super) fn kinds_by_finder(&self, counts: &[u32]) -> BTreeMap<Finder, Vec<u32>> {
-        group_kinds(counts, |kind| self.index.kinds.finder(kind))
-    }
-
-    pub(super) fn kinds_by_pattern(&self, counts: &[u32]) -> BTreeMap<u32, Vec<u32>> {
-        group_kinds(counts, |kind| Some(self.index.kinds.patterns().of_kind[kind as usize]))
-    }
-
-    /// The finding that a kind belongs to, without its spread.
-    pub(super) fn finding_of(&self, kind: u32, counts: &[u32]) -> Option<Finding> {
-        let finder = self.index.kinds.finder(kind)?;
-        Some(self.finding(finder, self.kinds_by_finder(counts).get(&finder)?, counts))
-    }
-
-    /// Without its spread.
-    pub(super) fn finding(&self, finder: Finder, members: &[u32], counts: &[u32]) -> Finding {
-        let kinds = &self.index.kinds;
-        let (id, rule) = (kinds.finding_id(finder), kinds.rule(members[0]));
-        let is_fatal = members.iter().any(|&kind| kinds.facts(kind).level == Level::Fatal);
-        let (title, reason) = match rule {
-            Some(rule) => (
-                titled(
-                    &rule.title,
-                    members.iter().map(|&kind| (kinds.get(kind).subject.as_str(), counts[kind as usize])),
-                ),
-                rule.reason.clone(),
-            ),
-            None => self.describe_unknown(members, counts, is_fatal),
-        };
-        Finding {
-            query: query::equals("finding", &id),
-            id,
-            title,
-            reason,
-            severity: rule.filter(|_| !is_fatal).map_or(Severity::Problem, |rule| rule.severity),
-            count: total(members, counts),
-            rule: rule.map(|rule| rule.id.clone()),
-            longest: rule.and_then(|rule| rule.longest.clone()),
-            spread: Spread::default(),
-        }
-    }
-
-    /// The title is the most frequent wording, as the template often has a wildcard where the error stands.
-    fn describe_unknown(&self, members: &[u32], counts: &[u32], is_fatal: bool) -> (String, String) {
-        let kinds = &self.index.kinds;
-        let shapes = by_frequency(members.iter().map(|&kind| (kinds.get(kind).shape.as_str(), counts[kind as usize])));
-        let (first, is_one) = (kinds.get(members[0]), total(members, kinds.counts()) == 1);
-        let title = headline(if is_one { &first.example } else { shapes[0] });
-        let has_others = shapes.iter().skip(1).take(COMPARED_WORDINGS).any(|shape| headline(shape) != title);
-        let reason = [
-            (first.detail.is_empty() && title.contains("<*>"))
-                .then(|| format!("First: “{}”.", clipped(headline(&first.example).as_bytes(), DETAIL_BYTES))),
-            (!first.detail.is_empty())
-                .then(|| format!("First error: {}.", clipped(first.detail.as_bytes(), DETAIL_BYTES))),
-            has_others.then(|| format!("The most frequent of {} wordings.", shapes.len())),
-            Some(
-                if is_fatal { "Fatal, which most programs do not survive." } else { "Logged as an error." }.to_owned(),
-            ),
-            Some("No rule knows it: read it with the records around it.".to_owned()),
-        ];
-        let title = if title.is_empty() { "Error without a message" } else { &title };
-        let title = clipped(title.as_bytes(), TITLE_BYTES) + if has_others { " (and similar)" } else { "" };
-        (title, reason.into_iter().flatten().collect::<Vec<_>>().join(" "))
-    }
-
-    /// What the records themselves show, as sentences to go before a rule's reason.
-    fn facts(&self, members: &[u32], counts: &[u32], severity: Severity, spread: &Spread) -> String {
-        let kinds = &self.index.kinds;
-        let mut facts = String::new();
-        let (all, at) = (total(members, counts), |level: Level| spread.levels[level as usize]);
-        // A kind knows its longest only over the whole log.
-        let is_whole = members.iter().all(|&kind| counts[kind as usize] == kinds.counts()[kind as usize]);
-        let longest = members.iter().map(|&kind| kinds.get(kind).longest).fold(0.0, f64::max);
-        if is_whole && longest > 0.0 {
-            facts += &format!("{} {}. ", if all == 1 { "Took" } else { "Up to" }, format_duration(longest));
-        }
-        if kinds.rule(members[0]).is_some() && at(Level::Fatal) > 0 {
-            facts +=
-                &if at(Level::Fatal) == all { "Fatal. ".to_owned() } else { format!("{} fatal. ", at(Level::Fatal)) };
-        }
-        if severity == Severity::Problem && at(Level::Info) == all {
-            facts += "Logged at Info. ";
-        }
-        // Programs often log one event twice, and these are the records that a filter by level would alarm with.
-        if severity != Severity::Problem && (1..all).contains(&at(Level::Error)) {
-            facts += &format!("{} of them logged at Error. ", at(Level::Error));
-        }
-        facts
-    }
-}
-
-fn lasts_to_the_end(spread: &Spread) -> bool {
-    spread.sparkline.iter().filter(|&&count| count > 0).count() > 2 && spread.sparkline.last() > Some(&0)
 }
 
 /// Lowest first: by severity, with what ended the program ahead, then by weighted count.
@@ -173,56 +39,6 @@ fn importance(finding: &Finding, weight: u32) -> impl Ord + use<> {
     (finding.severity, !is_fatal, Reverse(u64::from(weight) * u64::from(finding.count)), finding.spread.example)
 }
 
-/// For a row, which shows a long subject anyway.
-pub(super) fn badge(title: &str, subject: &str) -> String {
-    let fits = !subject.is_empty() && title.len() + subject.len() <= BADGE_BYTES;
-    if fits { format!("{title}: {subject}") } else { title.to_owned() }
-}
-
-/// `Health check failing: etcd and 2 more`.
-fn titled<'a>(title: &str, subjects: impl Iterator<Item = (&'a str, u32)>) -> String {
-    let subjects = by_frequency(subjects.filter(|(subject, _)| !subject.is_empty()));
-    let short = |subject: &str| clipped(subject.as_bytes(), SUBJECTS_BYTES);
-    match subjects[..] {
-        [] => title.to_owned(),
-        [only] => format!("{title}: {}", short(only)),
-        [first, second] if first.len() + second.len() < SUBJECTS_BYTES => format!("{title}: {first}, {second}"),
-        [first, ..] => format!("{title}: {} and {} more", short(first), subjects.len() - 1),
-    }
-}
-
-/// The distinct texts, the most frequent first.
-fn by_frequency<'a>(texts: impl Iterator<Item = (&'a str, u32)>) -> Vec<&'a str> {
-    let mut counts = BTreeMap::<&str, u32>::new();
-    texts.for_each(|(text, count)| *counts.entry(text).or_default() += count);
-    let mut counted: Vec<(&str, u32)> = counts.into_iter().collect();
-    counted.arrange_by_key(|&(_, count)| Reverse(count));
-    counted.into_iter().map(|(text, _)| text).collect()
-}
-
-fn group_kinds<K: Ord>(counts: &[u32], key: impl Fn(u32) -> Option<K>) -> BTreeMap<K, Vec<u32>> {
-    let mut groups = BTreeMap::<K, Vec<u32>>::new();
-    for (kind, _) in (0..).zip(counts).filter(|(_, count)| **count > 0) {
-        key(kind).into_iter().for_each(|key| groups.entry(key).or_default().push(kind));
-    }
-    groups
-}
-
-fn group_of<'a>(kinds: usize, groups: impl Iterator<Item = &'a Vec<u32>>) -> Vec<Option<u32>> {
-    let mut group_of = vec![None; kinds];
-    (0..)
-        .zip(groups)
-        .for_each(|(group, members)| members.iter().for_each(|&kind| group_of[kind as usize] = Some(group)));
-    group_of
-}
-
-pub fn total(members: &[u32], counts: &[u32]) -> u32 {
-    members.iter().map(|&kind| counts[kind as usize]).sum()
-}
-
-fn within(scope: &Scope, query: &str) -> String {
-    match scope {
-        Scope::View => query.to_owned(),
-        Scope::Query(outer) => query::both(outer, query),
-    }
+fn lasts_to_the_end(spread: &Spread) -> bool {
+    spread.sparkline.iter().filter(|&&count| count > 0).count() > 2 && spread.sparkline.last() > Some(&0)
 }

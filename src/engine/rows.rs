@@ -102,7 +102,7 @@ impl State {
         let kinds = &self.index.kinds;
         let (rule, subject) = (kinds.rule(entry.kind()), &kinds.get(entry.kind()).subject);
         let severity = if kinds.facts(entry.kind()).is_problem { Severity::Problem } else { rule?.severity };
-        let label = rule.map(|rule| super::findings::badge(&rule.title, subject));
+        let label = rule.map(|rule| super::wording::badge(&rule.title, subject));
         Some(Flag { severity, label: label.unwrap_or_default() })
     }
 
