@@ -31,4 +31,5 @@ pub mod query;
 pub mod scan;
 pub mod sorting;
 pub mod source;
+pub mod time;
 mod user_regex;

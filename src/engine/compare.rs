@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use super::groups::total;
 use super::{Engine, Host};
 use crate::api::{Change, Comparison, Difference, Failure, Severity};
-use crate::parse::stamp::SECOND;
 use crate::query;
 use crate::sorting::Arrange;
+use crate::time::SECOND;
 
 /// A difference's label, query and severity.
 type Label = (String, String, Option<Severity>);

@@ -9,7 +9,8 @@ use crate::api::{
 use crate::classify::{RuleBook, active_rules};
 use crate::index::{File, Index, Kinds};
 use crate::parse::Grammar;
-use crate::parse::stamp::{DAY, YEARS};
+use crate::parse::stamp::YEARS;
+use crate::time::DAY;
 
 impl<H: Host> Engine<H> {
     pub(super) async fn open(&self, inputs: Vec<Input>, replace: bool) -> Result<Summary, Failure> {

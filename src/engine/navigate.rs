@@ -3,8 +3,8 @@
 use super::{Engine, Host, State};
 use crate::api::{Anchor, Direction, Failure, Located, Micros, Place, Stop, Target};
 use crate::index::Index;
-use crate::parse::stamp::{DAY, format_utc};
 use crate::query::parse_time;
+use crate::time::{DAY, format_utc};
 
 impl<H: Host> Engine<H> {
     pub(super) fn reveal(&self, from: Place, direction: Direction, count: u32) {

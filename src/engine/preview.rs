@@ -5,8 +5,9 @@ use bumpalo::Bump;
 use super::styled::clipped;
 use super::{Engine, Host};
 use crate::api::{CustomFormat, Failure, Micros, PreviewLine};
-use crate::parse::stamp::{MINUTE, Stamp, format_utc};
+use crate::parse::stamp::Stamp;
 use crate::parse::{self, Ending, Grammar};
+use crate::time::{MINUTE, format_utc};
 
 const MOST_LINES: usize = 20;
 const SHOWN_BYTES: usize = 2000;

@@ -5,9 +5,9 @@ use super::text::Reading;
 use super::{Engine, Host, State};
 use crate::api::{Anchor, Failure, Flag, MarkKind, Micros, Row, Rows, Severity, Styled};
 use crate::index::{Entry, even_sample};
-use crate::parse::stamp::{SECOND, format_utc};
 use crate::query::TextFinder;
 use crate::query::names::{Indexed, Name};
+use crate::time::{SECOND, format_utc};
 
 const MOST_ROWS: u32 = 2000;
 const MESSAGE_BYTES: usize = 2000;

@@ -3,8 +3,8 @@
 use super::{Engine, Host, State};
 use crate::api::{Failure, FileSummary, Level, LogRecord, Records, Summary};
 use crate::index::{Entry, Index};
-use crate::parse::stamp::format_utc;
 use crate::scan::{Fetch, Fetched};
+use crate::time::format_utc;
 
 impl<H: Host> Engine<H> {
     pub(super) async fn records(&self, query: &str, offset: u32, limit: u32) -> Result<Records, Failure> {

@@ -9,9 +9,9 @@ use std::rc::Rc;
 use super::State;
 use crate::api::Failure;
 use crate::index::{Block, Entry, File, Index, Records, records_of};
-use crate::parse::stamp::format_utc;
 use crate::query::names::Indexed;
 use crate::query::{self, Expr, Matcher, Stats, Term, ValueTest};
+use crate::time::format_utc;
 
 const REMEMBERED_TERMS: usize = 32;
 

@@ -74,7 +74,7 @@ impl State {
             [low, .., high] if trimmed > 0 => (low, high),
             _ => (Micros::MIN / 8, Micros::MAX / 8),
         };
-        let reach = (3 * (high - low)).max(crate::parse::stamp::MINUTE);
+        let reach = (3 * (high - low)).max(crate::time::MINUTE);
         let near = low - reach..=high + reach;
         // Only the blocks that could widen the span are gone through.
         let mut span: Option<(Micros, Micros)> = None;

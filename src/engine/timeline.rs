@@ -3,8 +3,8 @@
 use super::State;
 use crate::api::{Bucket, Micros, Strays, Timeline, TrackCell};
 use crate::index::Kinds;
-use crate::parse::stamp::{DAY, round_steps};
 use crate::query::short_time;
+use crate::time::{DAY, round_steps};
 
 const MOST_BUCKETS: u32 = 2000;
 const MOST_CELLS: u32 = 4000;

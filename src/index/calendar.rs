@@ -7,8 +7,9 @@ use jiff::civil::Date;
 use super::Kinds;
 use crate::api::{ClockOverride, Micros};
 use crate::parse::dates::{WrittenDate, find_dates};
-use crate::parse::stamp::{DAY, HOUR, MINUTE, SECOND, YEARS, date_of, midnight, zone_name};
+use crate::parse::stamp::YEARS;
 use crate::scan::{Clock, Dating, Packed};
+use crate::time::{DAY, HOUR, MINUTE, SECOND, date_of, midnight, zone_name};
 
 #[derive(Clone, Default)]
 pub struct Calendar {

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::cursor::Cursor;
-use super::stamp::{self, MINUTE, Stamp};
+use super::stamp::{self, Stamp};
+use crate::time::MINUTE;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WrittenDate {

@@ -13,10 +13,11 @@ use std::io::Write;
 
 use super::cursor::Cursor;
 use super::envelope::EnvelopeSet;
-use super::stamp::{DAY, MINUTE, Stamp, date_of};
+use super::stamp::Stamp;
 use super::wrap::Wrap;
 use super::{Physical, Profile};
 use crate::api::Micros;
+use crate::time::{DAY, MINUTE, date_of};
 
 const HEADER: &[u8] = b"#logpane extract 1";
 pub(super) const GAP: u8 = b'#';

@@ -4,9 +4,10 @@ use super::names::{Indexed, Name};
 use super::{Comparison, Term, Test, TextFinder};
 use crate::api::{Level, Micros};
 use crate::parse::format::{Format, Section};
-use crate::parse::stamp::{self, DAY, MINUTE, SECOND};
+use crate::parse::stamp;
 use crate::parse::value::parse_quantity;
 use crate::parse::{Field, Parsed, Record, level};
+use crate::time::{DAY, MINUTE, SECOND};
 
 /// A compiled term.
 #[derive(Clone)]

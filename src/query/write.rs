@@ -3,7 +3,7 @@
 use super::names::Name;
 use super::{Expr, Role, parse, roles};
 use crate::api::{Micros, ViewSpec};
-use crate::parse::stamp::format_utc;
+use crate::time::format_utc;
 
 /// `name=value`, in a form that is only ever about the field.
 pub fn equals(name: &str, value: &str) -> String {

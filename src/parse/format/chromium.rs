@@ -3,8 +3,9 @@
 use super::{Format, Header, TEXT, sample};
 use crate::api::Level::{Error, Warn};
 use crate::parse::cursor::Cursor;
-use crate::parse::stamp::{self, SECOND, Stamp};
+use crate::parse::stamp::{self, Stamp};
 use crate::parse::{Context, level};
+use crate::time::SECOND;
 
 pub const CHROMIUM: Format = Format {
     name: "chromium",

@@ -6,7 +6,8 @@ use crate::parse::continuation::{Look, invites_more, is_exception, look_of, spea
 use crate::parse::format::{Claim, Format};
 use crate::parse::layers::{Layers, margin_of};
 use crate::parse::lines::NeedsMore;
-use crate::parse::stamp::{SECOND, Stamp};
+use crate::parse::stamp::Stamp;
+use crate::time::SECOND;
 
 /// A longer record goes on as a new one.
 pub const MAX_RECORD_LINES: u32 = 2_000_000;

@@ -7,7 +7,7 @@ use crate::parse::continuation::{Look, is_exception, look_of};
 use crate::parse::cursor::Cursor;
 use crate::parse::format::{Claim, Header};
 use crate::parse::prelude::column;
-use crate::parse::stamp::SECOND;
+use crate::time::SECOND;
 
 /// Where a process's latest record is kept among those of the lanes; 0 if the header names no process.
 #[inline(always)]

@@ -1,24 +1,21 @@
 //! Timestamps as written: perhaps with no zone, no year or no date.
 
-mod read;
+mod fixed;
+pub mod spelling;
 
 use std::num::NonZeroU64;
 
 use jiff::civil::Date;
 
-pub use read::*;
+pub use fixed::*;
 
 use crate::api::Micros;
+use crate::time::{DAY, MINUTE, midnight};
 
-pub const SECOND: Micros = 1_000_000;
-pub const MINUTE: Micros = 60 * SECOND;
-pub const HOUR: Micros = 60 * MINUTE;
-pub const DAY: Micros = 24 * HOUR;
 /// Dates with no year are placed in this one, which has a 29 February.
-pub const NEUTRAL_YEAR: i16 = 2000;
+const NEUTRAL_YEAR: i16 = 2000;
 /// Outside these years a stamp is a placeholder, and its microseconds would not fit a JavaScript number.
 pub const YEARS: std::ops::RangeInclusive<i16> = 1969..=2200;
-const EPOCH: Date = Date::constant(1970, 1, 1);
 
 /// Two words, so that it travels in registers. A copy field by field would stall the processor.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -163,36 +160,4 @@ impl Stamp {
         };
         (if outer.year() == 0 { nearest.with_year(0) } else { nearest }, nearest.wall() - outer.wall())
     }
-}
-
-pub fn midnight(date: Date) -> Micros {
-    date.duration_since(EPOCH).as_secs() * SECOND
-}
-
-/// Lengths of time to count in, shortest first.
-pub fn round_steps() -> impl Iterator<Item = Micros> {
-    let of = |unit: Micros, counts: &'static [Micros]| counts.iter().map(move |count| count * unit);
-    of(1000, &[1, 2, 5, 10, 20, 50, 100, 200, 500])
-        .chain(of(SECOND, &[1, 2, 5, 10, 15, 30]))
-        .chain(of(MINUTE, &[1, 2, 5, 10, 15, 30]))
-        .chain(of(HOUR, &[1, 2, 3, 6, 12]))
-        .chain(of(DAY, &[1, 2, 7, 14, 30, 91, 365, 3650]))
-}
-
-pub fn date_of(time: Micros) -> Date {
-    EPOCH.saturating_add(jiff::SignedDuration::from_hours(time.div_euclid(DAY) * 24))
-}
-
-/// `UTC` or `UTC+02:00`, from seconds east of UTC.
-pub fn zone_name(seconds: i32) -> String {
-    let (sign, minutes) = (if seconds < 0 { '-' } else { '+' }, seconds.abs() / 60);
-    if minutes == 0 { "UTC".to_owned() } else { format!("UTC{sign}{:02}:{:02}", minutes / 60, minutes % 60) }
-}
-
-/// RFC 3339 in UTC, with microseconds.
-pub fn format_utc(time: Micros) -> String {
-    let (date, clock) = (date_of(time), time.rem_euclid(DAY));
-    let (year, month, day) = (date.year(), date.month(), date.day());
-    let (hour, minute, second) = (clock / HOUR, clock / MINUTE % 60, clock / SECOND % 60);
-    format!("{year:04}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}.{:06}Z", clock % SECOND)
 }

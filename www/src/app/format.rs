@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
 use logpane::api::{FileId, Micros, Unit};
-pub use logpane::parse::stamp::zone_name;
+pub use logpane::time::zone_name;
 
 use super::prefs::TimeMode;
 

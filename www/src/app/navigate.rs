@@ -1,8 +1,8 @@
 //! Moving the selection to a record that may be far away.
 
 use logpane::api::{Anchor, Direction, Failure, FailureKind, Located, Place, Request, Rows, Stop, Target, ViewSpec};
-use logpane::parse::stamp::SECOND;
 use logpane::query::time_range;
+use logpane::time::SECOND;
 
 use super::App;
 use super::address::with_filters;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use logpane::api::{Failure, FileInfo, Micros, Place, Settings, Status, ViewSpec};
-use logpane::parse::stamp::DAY;
+use logpane::time::DAY;
 use yew::Html;
 
 use super::address::LinkNotice;

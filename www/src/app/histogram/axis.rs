@@ -1,7 +1,7 @@
 //! The labels under the bars.
 
 use logpane::api::{Micros, Strays, Timeline};
-use logpane::parse::stamp::{DAY, MINUTE, SECOND, round_steps};
+use logpane::time::{DAY, MINUTE, SECOND, round_steps};
 use yew::prelude::*;
 
 use crate::app::App;

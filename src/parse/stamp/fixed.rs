@@ -1,8 +1,10 @@
-//! Reads the clocks, zones and dates that formats and envelopes put in their headers.
+//! The parts of a stamp, and the spellings that envelopes fix. Every line of a large log passes here, so each function
+//! takes one spelling only; `spelling` builds the lenient ones from these.
 
-use super::{SECOND, Stamp};
+use super::Stamp;
 use crate::api::Micros;
 use crate::parse::cursor::Cursor;
+use crate::time::SECOND;
 
 /// A word with this in every byte.
 const fn each_byte(byte: u8) -> u64 {

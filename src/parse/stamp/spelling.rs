@@ -1,9 +1,10 @@
 //! Timestamps in any common spelling, for formats that leave the spelling to their user.
 
-use super::cursor::Cursor;
-use super::stamp::{self, DAY, HOUR, SECOND, Stamp, date_of};
-use super::value::parse_number;
 use crate::api::Micros;
+use crate::parse::cursor::Cursor;
+use crate::parse::stamp::{self, Stamp};
+use crate::parse::value::parse_number;
+use crate::time::{DAY, HOUR, SECOND, date_of};
 
 /// A value that is a time and nothing else, perhaps as a number since the epoch.
 #[inline]
