@@ -1,5 +1,6 @@
 //! Instants and lengths of time, which are counted in microseconds.
 
+use jiff::Timestamp;
 use jiff::civil::Date;
 
 use crate::api::Micros;
@@ -36,8 +37,5 @@ pub fn zone_name(seconds: i32) -> String {
 
 /// RFC 3339 in UTC, with microseconds.
 pub fn format_utc(time: Micros) -> String {
-    let (date, clock) = (date_of(time), time.rem_euclid(DAY));
-    let (year, month, day) = (date.year(), date.month(), date.day());
-    let (hour, minute, second) = (clock / HOUR, clock / MINUTE % 60, clock / SECOND % 60);
-    format!("{year:04}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}.{:06}Z", clock % SECOND)
+    format!("{:.6}", Timestamp::from_microsecond(time).unwrap_or_default())
 }
