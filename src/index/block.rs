@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::calendar::Times;
 use super::{RecordId, Records};
 use crate::api::{FileId, Micros, Place, Span};
-use crate::scan::{Layout, Packed};
+use crate::scan::{FirstLines, Layout, Packed};
 
 pub struct Block {
     pub file: FileId,
@@ -17,7 +17,7 @@ pub struct Block {
     pub problems: u32,
     pub kinds: Packed,
     pub times: Times,
-    pub(super) extra_lines: Packed,
+    pub(super) first_lines: FirstLines,
 }
 
 /// One record's columns.
@@ -50,7 +50,7 @@ impl Block {
     /// A record's first line, counted from 0 in the block.
     #[inline(always)]
     pub fn line_of(&self, at: usize) -> u32 {
-        (self.extra_lines.get(at) + at as i64) as u32
+        self.first_lines.get(at)
     }
 }
 

@@ -91,7 +91,7 @@ impl Index {
                 layout: raw.layout,
                 kinds: Packed::new(&kinds),
                 times,
-                extra_lines: raw.extra_lines,
+                first_lines: raw.first_lines,
             };
             (file.indexed_to, file.lines, file.checksum) = (end, file.lines + raw.lines, raw.checksum);
             file.records += block.kinds.count() as u32;

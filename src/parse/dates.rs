@@ -60,5 +60,5 @@ fn named_month_date(before: &[u8], mut cursor: Cursor) -> Option<Stamp> {
     let mut words = words.skip_while(|word| word.contains(&b':') || word.iter().all(u8::is_ascii_uppercase));
     let (last, previous) = (words.next()?, words.next()?);
     let (month, day) = if last[0].is_ascii_digit() { (previous, last) } else { (last, previous) };
-    Stamp::on(year, stamp::month_name(&mut Cursor(month))?, stamp::day_number(&mut Cursor(day))?, 0)
+    Stamp::on(year, stamp::month_number(month)?, stamp::day_number(&mut Cursor(day))?, 0)
 }

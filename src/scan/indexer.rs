@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 
 use super::kinds::KindTable;
-use super::{Indexed, IndexedStretch, KnownKinds, Layout, Packed, RawBlock, Stretch, Tools};
+use super::{FirstLines, Indexed, IndexedStretch, KnownKinds, Layout, RawBlock, Stretch, Tools};
 use crate::hash::hash_bytes;
 use crate::parse::format::Section;
 use crate::parse::{self, Cut, Ending, Grammar, MAX_OPEN_RECORDS, MAX_RECORD_FIELDS, PROFILE_BYTES, Parsed};
@@ -95,8 +95,6 @@ impl Indexer {
             let records = &parsed.records[..cut.records];
             let (kinds, walls) =
                 self.kinds.columns(&parsed, records, &mut tools.rules, progress.lines, &mut progress.result.sightings);
-            let extra_lines: Vec<i64> =
-                (0..).zip(records).map(|(at, record)| i64::from(record.first_line()) - at).collect();
             let sections = records.iter().filter_map(|record| Section::opened_by(record, &parsed));
             progress
                 .result
@@ -112,7 +110,7 @@ impl Indexer {
                 checksum: if ending == Ending::File { hash_bytes(0, window) } else { 0 },
                 kinds,
                 walls,
-                extra_lines: Packed::new(&extra_lines),
+                first_lines: FirstLines::new(records.iter().map(|record| record.first_line())),
             });
         }
         progress.position += cut.offset as u64;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Census, Column, Fetch, Fetched, Kind, Packed, Wanted};
+use super::{Census, Column, Fetch, Fetched, FirstLines, Kind, Packed, Wanted};
 use crate::api::{Settings, Span};
 use crate::parse::dates::WrittenDate;
 use crate::parse::format::Section;
@@ -155,15 +155,13 @@ pub struct RawBlock {
     pub kinds: Packed,
     /// The clock's reading, as [`crate::parse::stamp::Stamp::wall`].
     pub walls: Packed,
-    /// Each record's first line less its own number, which is 0 until a record has several lines.
-    pub extra_lines: Packed,
+    pub first_lines: FirstLines,
 }
 
 impl RawBlock {
     /// Whether so many lines lie between the start of a record and that of the next.
     pub fn has_record_of(&self, lines: u32) -> bool {
-        let start = |at: usize| (self.extra_lines.get(at) + at as i64) as u32;
-        let count = self.kinds.count();
+        let (count, start) = (self.kinds.count(), |at| self.first_lines.get(at));
         let end = |at: usize| if at + 1 < count { start(at + 1) } else { self.lines };
         self.lines >= lines && (0..count).any(|at| end(at) - start(at) >= lines)
     }

@@ -22,7 +22,7 @@ pub use fetch::{Fetch, Fetched};
 pub use indexer::MAX_RECORD_BYTES;
 pub use job::*;
 pub use kind::{Clock, Dating, Kind, Traits};
-pub use packed::Packed;
+pub use packed::{FirstLines, Packed};
 pub use quantities::Quantities;
 pub(crate) use search::records_of_lines;
 

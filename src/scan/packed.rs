@@ -107,3 +107,19 @@ fn widen<const WIDTH: usize>(bytes: &[u8; WIDTH]) -> i64 {
     wide[..WIDTH].copy_from_slice(bytes);
     i64::from_le_bytes(wide)
 }
+
+/// Each record's first line, counted from 0 in its block. It is kept less the record's own number, which leaves 0 until
+/// a record has several lines.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct FirstLines(Packed);
+
+impl FirstLines {
+    pub fn new(lines: impl Iterator<Item = u32>) -> Self {
+        Self(Packed::new(&Vec::from_iter((0..).zip(lines).map(|(at, line)| i64::from(line) - at))))
+    }
+
+    #[inline(always)]
+    pub fn get(&self, at: usize) -> u32 {
+        (self.0.get(at) + at as i64) as u32
+    }
+}

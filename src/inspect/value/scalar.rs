@@ -4,13 +4,13 @@ use jiff::Timestamp;
 
 use super::entries::Entry;
 use super::{Key, Kind, Node};
+use crate::parse::stamp::month_number;
 use crate::parse::value::{format_duration, parse_duration};
 
 /// Seconds from Go's year 1 to 1970.
 const UNIX_EPOCH: i64 = 62_135_596_800;
 /// Seconds from year 1 to 1885, from where a time with a monotonic reading counts.
 const WALL_EPOCH: i64 = 59_453_308_800;
-const MONTHS: [&str; 12] = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 /// How the names of `time.Duration` fields tend to end.
 const DURATION_NAMES: [&str; 8] = ["timeout", "duration", "interval", "period", "delay", "deadline", "ttl", "latency"];
 /// No number or address is longer.
@@ -93,7 +93,7 @@ fn conversion(written: &str) -> Option<Leaf> {
 fn date_call(written: &str) -> Option<Leaf> {
     let arguments: Vec<&str> = written.strip_prefix("time.Date(")?.strip_suffix(')')?.splitn(8, ", ").collect();
     let [year, month, day, hour, minute, second, nanos, zone] = arguments[..] else { return None };
-    let month = MONTHS.iter().position(|name| month.trim_start_matches("time.").starts_with(name))? + 1;
+    let month = month_number(month.trim_start_matches("time.").as_bytes())?;
     let fraction = format!(".{nanos:0>9}");
     let fraction = fraction.trim_end_matches('0').trim_end_matches('.');
     let zone = zone.split('"').nth(1).unwrap_or(zone.trim_start_matches("time."));

@@ -2,7 +2,7 @@
 
 use super::{BASE, Envelope, Opened};
 use crate::parse::cursor::Cursor;
-use crate::parse::{Context, stamp};
+use crate::parse::{Context, spelling, stamp};
 
 pub const BRACKETED: Envelope = Envelope { name: "timestamps in brackets", first_bytes: &[b"["], open, ..BASE };
 
@@ -13,20 +13,13 @@ fn open<'a>(line: &'a [u8], _: &mut Context<'a>) -> Option<Opened<'a>> {
     let has_header = match cursor.0 {
         [b'{', b'"', ..] => true,
         [b'I' | b'W' | b'E' | b'F', date @ ..] => Cursor(date).digits::<4>().is_some(),
-        [b'[', inside @ ..] => is_chromium(Cursor(inside)) || is_go_log(Cursor(inside)),
+        [b'[', inside @ ..] => spelling::after_ids(&mut Cursor(inside)).is_some() || is_go_log(Cursor(inside)),
         content => content.starts_with(b"time=") || stamp::date_time(&mut Cursor(content)).is_some(),
     };
     has_header.then_some(Opened { content: cursor.0, stamp: Some(stamp), ..Opened::default() })
 }
 
-/// `77:0309/140507…`, after the opening bracket.
-fn is_chromium(mut cursor: Cursor) -> bool {
-    cursor.any(|byte| byte.is_ascii_digit() || byte == b':').len() >= 4
-        && cursor.skip(b"/")
-        && cursor.digits::<6>().is_some()
-}
-
-/// `shelf] 2024/03/09 14:05:07`, likewise.
+/// `shelf] 2024/03/09 14:05:07`, after the opening bracket.
 fn is_go_log(mut cursor: Cursor) -> bool {
     cursor.word().is_some_and(|prefix| prefix.ends_with(b"]"))
         && cursor.skip(b" ")

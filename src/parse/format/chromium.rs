@@ -3,9 +3,7 @@
 use super::{Format, Header, TEXT, sample};
 use crate::api::Level::{Error, Warn};
 use crate::parse::cursor::Cursor;
-use crate::parse::stamp::{self, Stamp};
-use crate::parse::{Context, level};
-use crate::time::SECOND;
+use crate::parse::{Context, level, spelling};
 
 pub const CHROMIUM: Format = Format {
     name: "chromium",
@@ -20,14 +18,8 @@ pub const CHROMIUM: Format = Format {
 
 fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
     let mut cursor = Cursor(&line[1..]);
-    let ids = { cursor }.any(|byte| byte.is_ascii_digit() || byte == b':').len().checked_sub("MMDD".len())?;
-    context.common("pid", Cursor(cursor.take(ids)?).number().unwrap_or_default());
-    let (month, day) = (cursor.digits::<2>()?, cursor.digits::<2>()?);
-    cursor.expect(b"/")?;
-    let seconds = [24, 60, 61].into_iter().try_fold(0, |sum, limit| {
-        cursor.digits::<2>().filter(|part| *part < limit).map(|part| sum * 60 + i64::from(part))
-    })?;
-    let stamp = Stamp::on(0, month, day, seconds * SECOND + stamp::fraction(&mut cursor))?;
+    let (pid, stamp) = spelling::after_ids(&mut cursor)?;
+    context.common("pid", pid);
     let level = level::from_value(cursor.expect(b":").and_then(|()| cursor.until(b':'))?)?;
     let caller = cursor.until(b']')?;
     cursor.skip(b" ");

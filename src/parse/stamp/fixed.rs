@@ -105,11 +105,16 @@ pub fn rfc3339(cursor: &mut Cursor) -> Option<Stamp> {
 /// `Mar`, as 3.
 #[inline]
 pub fn month_name(cursor: &mut Cursor) -> Option<u32> {
+    month_number(cursor.0).inspect(|_| _ = cursor.take(3))
+}
+
+/// The same from a name's first three letters.
+#[inline]
+pub fn month_number(name: &[u8]) -> Option<u32> {
     const NAMES: [&[u8; 3]; 12] =
         [b"Jan", b"Feb", b"Mar", b"Apr", b"May", b"Jun", b"Jul", b"Aug", b"Sep", b"Oct", b"Nov", b"Dec"];
-    let name = cursor.0.first_chunk::<3>()?;
-    let month = NAMES.iter().position(|known| *known == name)?;
-    cursor.take(3).map(|_| month as u32 + 1)
+    let name = name.first_chunk::<3>()?;
+    NAMES.iter().position(|known| *known == name).map(|month| month as u32 + 1)
 }
 
 /// One or two digits.

@@ -77,9 +77,21 @@ fn compact(cursor: &mut Cursor) -> Option<Stamp> {
         return at_clock(year, month, day, cursor);
     }
     matches!(cursor.take(1)?, b"T" | b"-" | b" ").then_some(())?;
+    Some(Stamp::on(year, month, day, compact_clock(cursor)?)?.in_zone(zone(cursor)))
+}
+
+/// Chromium's `77:78:0309/140507.123456`, with the first of the ids, which are optional.
+pub fn after_ids<'a>(cursor: &mut Cursor<'a>) -> Option<(&'a [u8], Stamp)> {
+    let ids = { *cursor }.any(|byte| byte.is_ascii_digit() || byte == b':').len().checked_sub("MMDD".len())?;
+    let pid = Cursor(cursor.take(ids)?).number().unwrap_or_default();
+    let (month, day) = (cursor.digits::<2>()?, cursor.digits::<2>()?);
+    cursor.expect(b"/")?;
+    Some((pid, Stamp::on(0, month, day, compact_clock(cursor)?)?))
+}
+
+fn compact_clock(cursor: &mut Cursor) -> Option<Micros> {
     let [hour, minute, second] = [24, 60, 61].map(|end| cursor.digits::<2>().filter(|part| *part < end));
-    let micros = Micros::from((hour? * 60 + minute?) * 60 + second?) * SECOND + stamp::fraction(cursor);
-    Some(Stamp::on(year, month, day, micros)?.in_zone(zone(cursor)))
+    Some(Micros::from((hour? * 60 + minute?) * 60 + second?) * SECOND + stamp::fraction(cursor))
 }
 
 /// `03/09/2024`, `09.03.2024`, `24/03/09` or `03-09`. With slashes or dashes the month is first if it can be.
@@ -149,7 +161,7 @@ pub fn after_weekday(cursor: &mut Cursor) -> Option<Stamp> {
 
 fn month(cursor: &mut Cursor) -> Option<u32> {
     let [first, second, third] = *cursor.0.first_chunk()?;
-    let month = stamp::month_name(&mut Cursor(&[first, second.to_ascii_lowercase(), third.to_ascii_lowercase()]))?;
+    let month = stamp::month_number(&[first, second.to_ascii_lowercase(), third.to_ascii_lowercase()])?;
     cursor.take(3);
     cursor.any(|byte| byte.is_ascii_lowercase());
     Some(month)
