@@ -7,9 +7,13 @@ use std::collections::HashSet;
 use common::Log;
 use futures::executor::block_on;
 use logpane::api::{Request, Rule, Settings};
-use logpane::classify::{RuleBook, active_rules, built_in_rules, shape};
+use logpane::classify::{RuleBook, active_rules, shape};
 
 const HEADER_BYTES: usize = "I0309 14:05:07.123456 1 main.go:42] ".len();
+
+fn rules_with_samples() -> Vec<Rule> {
+    serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/rules-with-samples.json"))).unwrap()
+}
 
 /// Each text as a file of its own.
 fn open(texts: &[&String]) -> Log {
@@ -21,7 +25,7 @@ fn open(texts: &[&String]) -> Log {
 #[test]
 fn every_rule_is_complete() {
     let mut ids = HashSet::new();
-    for rule in built_in_rules() {
+    for rule in rules_with_samples() {
         assert!(ids.insert(rule.id.clone()), "{} is used twice", rule.id);
         assert!(!rule.phrases.is_empty(), "{} would run on every record", rule.id);
         assert!(!rule.examples.is_empty() && !rule.near_misses.is_empty(), "{} lacks samples", rule.id);
@@ -31,7 +35,7 @@ fn every_rule_is_complete() {
 
 #[test]
 fn examples_match_and_near_misses_do_not() {
-    let rules = built_in_rules();
+    let rules = rules_with_samples();
     let samples = rules.iter().flat_map(|rule| {
         let examples = rule.examples.iter().map(move |text| (rule, text, 1));
         examples.chain(rule.near_misses.iter().map(move |text| (rule, text, 0)))
@@ -83,7 +87,7 @@ fn ungated(rule: Rule) -> Rule {
 
 #[test]
 fn gates_find_what_running_every_rule_on_every_record_finds() {
-    let rules = built_in_rules();
+    let rules = rules_with_samples();
     let samples: Vec<&String> = rules.iter().flat_map(|rule| rule.examples.iter().chain(&rule.near_misses)).collect();
     let samples: Vec<&String> = samples.into_iter().filter(|sample| sample.contains("main.go:42] ")).collect();
     let mut random = fastrand::Rng::with_seed(3);

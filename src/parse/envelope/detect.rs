@@ -1,6 +1,6 @@
 //! Decides which of the prefixes that look like any text a file really has.
 
-use super::{ENVELOPES, EnvelopeSet, stern};
+use super::{EnvelopeSet, ROWS, stern};
 use crate::parse::format::{Claim, Format};
 use crate::parse::layers::Layers;
 use crate::parse::lines::Lines;
@@ -17,7 +17,7 @@ pub fn detect<'a>(head: &'a [u8], context: &mut Context<'a>) -> EnvelopeSet {
         lines.iter().map(|line| Layers::of(line, context).body()).filter(|body| !body.is_empty()).collect();
     let notices: Vec<&[u8]> = bodies.iter().copied().filter(|body| body.starts_with(b"+ ")).take(50).collect();
     let mut best = (0, EnvelopeSet::default());
-    for (row, envelope) in ENVELOPES.iter().enumerate() {
+    for (row, envelope) in ROWS.iter().enumerate() {
         let Some(proves_itself) = envelope.proves_itself else { continue };
         let (mut fitting, mut proven) = (0, 0);
         for &body in bodies.iter().filter(|body| envelope.first_bytes.iter().any(|bytes| bytes.contains(&body[0]))) {

@@ -42,6 +42,7 @@ const _: () = assert!(matches!(ENVELOPES[CRI_ROW].name.as_bytes(), b"CRI"));
 
 const BASE: Envelope = Envelope { name: "", first_bytes: &[], open: |_, _| None, proves_itself: None, samples: &[] };
 
+#[derive(Clone, Copy)]
 pub struct Envelope {
     /// Completes "klog inside …".
     pub name: &'static str,
@@ -74,13 +75,23 @@ pub struct EnvelopeSet(pub u32);
 
 impl EnvelopeSet {
     pub fn named(name: &[u8]) -> Self {
-        Self(ENVELOPES.iter().position(|envelope| envelope.name.as_bytes() == name).map_or(0, |row| 1 << row))
+        Self(ROWS.iter().position(|envelope| envelope.name.as_bytes() == name).map_or(0, |row| 1 << row))
     }
 
     pub fn names(self) -> impl Iterator<Item = &'static str> {
-        rows_of(self.0).map(|row| ENVELOPES[row].name)
+        rows_of(self.0).map(|row| ROWS[row].name)
     }
 }
+
+/// The table as it is shipped: without the samples, which only the tests read.
+static ROWS: [Envelope; ENVELOPES.len()] = {
+    let (mut rows, mut row) = ([ENVELOPES[0]; _], 0);
+    while row < rows.len() {
+        rows[row] = Envelope { samples: &[], ..ENVELOPES[row] };
+        row += 1;
+    }
+    rows
+};
 
 static FIRST_BYTES: FirstBytes = {
     let (mut table, mut row) = (FirstBytes::NONE, 0);
@@ -123,7 +134,7 @@ pub(super) fn open<'a>(
         return true;
     }
     for row in rows_of(rows & !(1 << CRI_ROW)) {
-        if let Some(opened) = &(ENVELOPES[row].open)(line, context) {
+        if let Some(opened) = &(ROWS[row].open)(line, context) {
             take(row, opened);
             return true;
         }

@@ -80,6 +80,7 @@ const _: () = assert!(matches!(
 const TEXT: Format =
     Format { name: "text", first_bytes: &[], read: |_, _| None, free_lines: false, keyed: false, samples: &[] };
 
+#[derive(Clone, Copy)]
 pub struct Format {
     /// The value of the `format` field. The user's formats answer to their own names too.
     pub name: &'static str,
@@ -95,12 +96,12 @@ pub struct Format {
 impl Format {
     /// The row for a record's `format`.
     pub fn of(format: u8) -> &'static Self {
-        FORMATS.get(usize::from(format)).unwrap_or(&FORMATS[CUSTOM_ROW])
+        ROWS.get(usize::from(format)).unwrap_or(&ROWS[CUSTOM_ROW])
     }
 
     /// The value of the `format` field, given the user's formats.
     pub fn name_among(format: u8, custom: &[CustomFormat]) -> &str {
-        let own = usize::from(format).checked_sub(FORMATS.len()).and_then(|at| custom.get(at));
+        let own = usize::from(format).checked_sub(ROWS.len()).and_then(|at| custom.get(at));
         own.map(|own| own.name.trim()).filter(|name| !name.is_empty()).unwrap_or(Self::of(format).name)
     }
 }
@@ -193,6 +194,16 @@ fn is_source_place(text: &[u8]) -> bool {
     ) && memchr::memchr(b' ', file).is_none()
 }
 
+/// The table as it is shipped: without the samples, which only the tests read.
+static ROWS: [Format; FORMATS.len()] = {
+    let (mut rows, mut row) = ([FORMATS[0]; _], 0);
+    while row < rows.len() {
+        rows[row] = Format { samples: &[], ..FORMATS[row] };
+        row += 1;
+    }
+    rows
+};
+
 static FIRST_BYTES: FirstBytes = {
     let (mut table, mut row) = (FirstBytes::NONE, 0);
     while row < FORMATS.len() {
@@ -209,7 +220,7 @@ pub(super) fn read<'a>(line: &'a [u8], context: &mut Context<'a>, header: &mut O
         && let Some((at, found)) = custom::read(line, context)
     {
         *header = Some(found);
-        return (FORMATS.len() + at) as u8;
+        return (ROWS.len() + at) as u8;
     }
     let (rows, before) = (FIRST_BYTES.set(line), context.checkpoint());
     // Called directly, the reader of the largest logs is inlined, and its header is never copied.
@@ -221,7 +232,7 @@ pub(super) fn read<'a>(line: &'a [u8], context: &mut Context<'a>, header: &mut O
         context.roll_back(before);
     }
     for row in rows_of(rows) {
-        *header = (FORMATS[row].read)(line, context);
+        *header = (ROWS[row].read)(line, context);
         if header.is_some() {
             return row as u8;
         }
