@@ -51,7 +51,10 @@ fn look_at(bytes: &[u8]) -> String {
     if summary.records > 0 {
         log.ask::<Detail>(Request::Detail(place));
         log.ask::<TextPage>(Request::Text { place, form: TextForm::Original, from: 0 });
-        logpane::inspect::inspect(&log.ask::<String>(Request::Message(place)));
+        let found = logpane::inspect::inspect(&log.ask::<String>(Request::Message(place)));
+        for limit in found.iter().filter_map(|inspection| inspection.limit()) {
+            log.ask::<()>(Request::WarnOfLimit(limit.clone()));
+        }
     }
     assert!(log.exported() == bytes);
     log.summary().warnings.into_iter().map(|warning| warning.message).collect()

@@ -86,6 +86,8 @@ pub enum Request {
     },
     /// `String`: a record's message, cut off just past what the inspectors take.
     Message(Place),
+    /// Adds a limit that the inspectors met to the warnings, since they run on the page.
+    WarnOfLimit(String),
     /// [`ExportPage`]. Start with `skip` 0 and go on with the answer's `next`.
     Export {
         part: Part,

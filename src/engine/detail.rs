@@ -4,8 +4,7 @@ use super::styled::{boundary, clipped, style};
 use super::text::Reading;
 use super::{Engine, Host};
 use crate::api::{Counted, Detail, Failure, FieldValue, Place, TextForm, TextPage};
-use crate::inspect::value::Tree;
-use crate::inspect::{self, Inspection};
+use crate::inspect;
 use crate::parse::ansi;
 use crate::query::names::{Indexed, Name, named_fields};
 use crate::query::{self, quoted};
@@ -54,11 +53,7 @@ impl<H: Host> Engine<H> {
 
     pub(super) async fn message(&self, place: Place) -> Result<String, Failure> {
         let read = |reading: Reading| clipped(reading.parsed.message(reading.record), inspect::MAX_BYTES + 4);
-        let message = self.read_record(place, read).await?;
-        if let Some(Inspection::Values(Tree { limit: Some(limit), .. })) = inspect::value::inspect(&message) {
-            self.warn_of_limit(limit);
-        }
-        Ok(message)
+        self.read_record(place, read).await
     }
 
     pub(super) async fn text_page(&self, place: Place, form: TextForm, from: u32) -> Result<TextPage, Failure> {

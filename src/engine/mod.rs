@@ -143,6 +143,10 @@ impl<H: Host> Engine<H> {
             Request::Detail(place) => later(self.detail(place), |detail| Reply::Detail(Box::new(detail))),
             Request::Text { place, form, from } => later(self.text_page(place, form, from), Reply::Text),
             Request::Message(place) => later(self.message(place), Reply::Message),
+            Request::WarnOfLimit(message) => {
+                self.warn_of_limit(message);
+                now(Reply::Done(()))
+            }
             Request::Export { part, form, skip } => later(self.export(part, form, skip), Reply::Export),
             Request::Share { spec, skip } => later(self.share(spec, skip), Reply::Share),
             Request::Fingerprint(file) => later(self.fingerprint(file), Reply::Fingerprint),

@@ -23,6 +23,17 @@ pub enum Inspection {
     Limit(String),
 }
 
+impl Inspection {
+    /// The limit that was reached, in words for the user.
+    pub fn limit(&self) -> Option<&String> {
+        match self {
+            Self::Values(tree) => tree.limit.as_ref(),
+            Self::Limit(message) => Some(message),
+            _ => None,
+        }
+    }
+}
+
 #[derive(PartialEq)]
 enum Reads {
     Message,

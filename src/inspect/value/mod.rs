@@ -18,7 +18,7 @@ pub const MAX_DEPTH: usize = 64;
 /// Values that would take the tree past this many nodes stay text.
 pub const MAX_NODES: usize = 200_000;
 
-pub fn inspect(text: &str) -> Option<Inspection> {
+pub(super) fn inspect(text: &str) -> Option<Inspection> {
     let tree = build::find_values(text);
     (!tree.nodes.is_empty()).then_some(Inspection::Values(tree))
 }

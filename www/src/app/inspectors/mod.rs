@@ -9,12 +9,13 @@ mod values;
 
 use std::rc::Rc;
 
-use logpane::api::Counted;
+use logpane::api::{Counted, Request};
 use logpane::inspect::stack::Stacks;
 use logpane::inspect::{Inspection, inspect};
 use yew::prelude::*;
 
 use crate::app::format;
+use crate::app::hooks::use_app;
 use crate::app::widgets::control;
 
 #[derive(PartialEq, Properties)]
@@ -30,10 +31,14 @@ pub struct InspectorsProps {
 /// Draws zero or more `<section>`s.
 #[component]
 pub fn Inspectors(props: &InspectorsProps) -> Html {
-    let messages = use_mut_ref(|| 0u32);
+    let (app, messages) = (use_app(), use_mut_ref(|| 0u32));
     let inspected = use_memo(props.message.clone(), |message| {
         *messages.borrow_mut() += 1;
-        inspect(message).into_iter().map(Section::from).collect::<Vec<_>>()
+        let found = inspect(message);
+        for limit in found.iter().filter_map(Inspection::limit) {
+            app.send(Request::WarnOfLimit(limit.clone()));
+        }
+        found.into_iter().map(Section::from).collect::<Vec<_>>()
     });
     let mut same_stack = props.same_stack.clone().map(|counted| same_stack(counted, props.on_filter.clone()));
     let sections = inspected.iter().map(|section| match section {
