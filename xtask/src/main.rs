@@ -31,6 +31,8 @@ cargo xtask generate KIND MIB            write one of the benchmark's logs, and 
 
 --quick builds fast and leaves the code unoptimised.";
 
+/// These cover what differs between browsers: workers, streams, drawing and input. A second run of the others would
+/// mostly repeat the first, and many need what only Chromium's remote control offers.
 const IN_FIREFOX: [&str; 7] = ["charts", "inspectors", "list", "opening", "query", "sidebar", "sources"];
 
 fn main() -> ExitCode {
