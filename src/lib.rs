@@ -1,6 +1,7 @@
 //! The core of logpane. It knows no browser, does no I/O and reads no clock: a [`engine::Host`] does those for it.
 //!
-//! A program needs only [`engine`] and [`api`]. The other public modules are for the workers, the page and the tests.
+//! A program needs only [`engine`] and [`api`]. [`query`], [`inspect`] and [`time`] help to show their answers. The
+//! modules that are hidden here are public for the viewer's workers and the tests, and can change in any release.
 //!
 //! ```
 //! use futures::executor::block_on;
@@ -20,16 +21,24 @@
 //! ```
 
 pub mod api;
-pub mod classify;
 pub mod engine;
-pub mod export;
-pub mod hash;
-mod index;
 pub mod inspect;
-pub mod parse;
 pub mod query;
-pub mod scan;
-pub mod sorting;
-pub mod source;
 pub mod time;
+
+#[doc(hidden)]
+pub mod classify;
+#[doc(hidden)]
+pub mod export;
+#[doc(hidden)]
+pub mod parse;
+#[doc(hidden)]
+pub mod scan;
+#[doc(hidden)]
+pub mod sorting;
+#[doc(hidden)]
+pub mod source;
+
+mod hash;
+mod index;
 mod user_regex;

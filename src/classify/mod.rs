@@ -8,4 +8,5 @@ pub mod shape;
 mod subject;
 
 pub use built_in::built_in_rules;
-pub use rule_book::{Gate, RuleBook, Verdict, active_rules};
+pub(crate) use rule_book::Gate;
+pub use rule_book::{RuleBook, active_rules};

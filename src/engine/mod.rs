@@ -55,6 +55,7 @@ use crate::classify::built_in_rules;
 use crate::index::Index;
 use crate::scan::Census;
 
+/// One open log, with its view. [`Engine::handle`] is the way in.
 pub struct Engine<H> {
     host: H,
     tuning: Tuning,

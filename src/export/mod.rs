@@ -3,4 +3,4 @@
 pub mod csv;
 pub mod markup;
 pub mod mask;
-pub mod redact;
+pub(crate) mod redact;

@@ -12,9 +12,12 @@ mod tree;
 mod write;
 
 pub(crate) use folded::fold_case;
-pub use matcher::{Candidate, Matcher, ValueTest, parse_time};
+pub(crate) use matcher::{Candidate, ValueTest};
+pub use matcher::{Matcher, parse_time};
 pub use row_order::row_order;
 pub use syntax::{Role, has_stats, parse, roles};
-pub use text::TextFinder;
-pub use tree::*;
-pub use write::*;
+pub(crate) use text::TextFinder;
+pub(crate) use tree::{Aggregate, Measure, Query, RegexSource, Stats, fault};
+pub use tree::{Comparison, Expr, Located, Term, Test};
+pub(crate) use write::as_value;
+pub use write::{both, equals, exact_name, negated, of_levels, quoted, short_time, time_range};

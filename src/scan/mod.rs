@@ -16,14 +16,15 @@ use std::rc::Rc;
 
 use bumpalo::Bump;
 
-pub use census::{BIN_EDGES, Census, MAX_FIELDS, MAX_VALUE_BYTES, MAX_VALUES, Numbers};
-pub use columns::{Column, Labels, Wanted};
-pub use fetch::{Fetch, Fetched};
-pub use indexer::MAX_RECORD_BYTES;
-pub use job::*;
-pub use kind::{Clock, Dating, Kind, Traits};
-pub use packed::{FirstLines, Packed};
-pub use quantities::Quantities;
+pub(crate) use census::{BIN_EDGES, Census, MAX_FIELDS, MAX_VALUE_BYTES, MAX_VALUES, Numbers};
+pub(crate) use columns::{Column, Labels, Wanted};
+pub(crate) use fetch::{Fetch, Fetched};
+pub(crate) use indexer::MAX_RECORD_BYTES;
+pub(crate) use job::*;
+pub use job::{Job, Output};
+pub(crate) use kind::{Clock, Dating, Kind, Traits};
+pub(crate) use packed::{FirstLines, Packed};
+pub(crate) use quantities::Quantities;
 pub(crate) use search::records_of_lines;
 
 use crate::api::Settings;
