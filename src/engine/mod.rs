@@ -2,41 +2,52 @@
 //!
 //! Many requests are under way at once on one thread. They share one [`State`], which none holds across an `await`.
 
-mod adding;
-mod columns;
-mod compare;
-mod detail;
-mod export;
-mod facets;
-mod fetch;
-mod findings;
-mod fingerprint;
-mod groups;
+// What all requests stand on.
 mod host;
+mod memory;
+mod status;
+mod tasks;
+
+// Inputs to the index.
+mod adding;
 mod indexing;
 mod live;
 mod load;
-mod memory;
+
+// A query to a set of records, and that to the view.
 mod navigate;
-mod pages;
-mod patterns;
-mod preview;
-mod rows;
-mod script;
 mod search;
 mod select;
-mod share;
 mod sort;
+mod view;
+
+// Records to their text and fields.
+mod columns;
+mod detail;
+mod fetch;
+mod preview;
+mod rows;
+mod styled;
+mod text;
+
+// What is said of many records.
+mod compare;
+mod facets;
+mod findings;
+mod groups;
+mod pages;
+mod patterns;
 mod spread;
 mod stats;
-mod status;
-mod styled;
 mod suggest;
-mod tasks;
-mod text;
 mod timeline;
-mod view;
 mod wording;
+
+// Records out of the viewer.
+mod export;
+mod fingerprint;
+mod script;
+mod share;
 
 use std::cell::{Ref, RefCell, RefMut};
 use std::rc::Rc;
