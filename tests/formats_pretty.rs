@@ -3,7 +3,7 @@
 mod common;
 
 use common::{Log, enveloped};
-use logpane::api::{Masking, Part, Request, ShareForm, SharePage, ShareSpec};
+use logpane::api::{LogRecord, Masking, Part, Request, ShareForm, SharePage, ShareSpec};
 use logpane::parse::envelope::ENVELOPES;
 use logpane::parse::format::FORMATS;
 
@@ -87,12 +87,21 @@ fn other_json_stays_with_its_message_or_stays_text() {
     }
 }
 
-#[test]
-fn a_snapshot_of_it_is_masked_and_reads_the_same() {
+fn in_snapshot(text: &str) -> LogRecord {
     let (texts, notes) = Default::default();
     let spec =
         ShareSpec { part: Part::Log, form: ShareForm::Extract, masking: Masking::Secrets, texts, notes, limit: 9999 };
-    let SharePage::Text { bytes, .. } = Log::of(JAM).ask(Request::Share { spec, skip: 0 }) else { panic!() };
-    let record = Log::of(bytes).records("").remove(0);
+    let SharePage::Text { bytes, .. } = Log::of(text).ask(Request::Share { spec, skip: 0 }) else { panic!() };
+    Log::of(bytes).records("").remove(0)
+}
+
+#[test]
+fn a_snapshot_of_it_is_masked_and_reads_the_same() {
+    let record = in_snapshot(JAM);
     assert_eq!((record.lines, &*record.fields["user.password"]), (vec![(1, 8)], "[masked]"));
+    for secret in ["hun2", "hunter2-hunter2"] {
+        let numbers = format!("\x1b[1mpassword={secret}").into_bytes();
+        let entry = pretty(&format!(r#"{{"__REALTIME_TIMESTAMP":"1709993107123456","MESSAGE":{numbers:?}}}"#));
+        assert_eq!(in_snapshot(&entry).message.trim_end(), "password=[masked]");
+    }
 }

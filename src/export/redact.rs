@@ -6,7 +6,7 @@ use std::ops::Range;
 use memchr::memmem;
 
 use super::mask::{Kind, MASK, Masked, Masker, Tally, apply, decoded};
-use crate::parse::{Grammar, Physical, ansi, partial_contents, spelled_bytes};
+use crate::parse::{Grammar, Physical, ansi, find, partial_contents, spelled_bytes};
 use crate::sorting::Arrange;
 
 /// A shorter secret is not looked for in other texts, and nor is a shorter piece of one.
@@ -42,7 +42,8 @@ impl Redactor {
 
     /// The masked lines, one after the other. Each keeps its line end.
     pub fn record(&mut self, lines: &[Physical], grammar: &Grammar) -> Vec<u8> {
-        let unspelled: Vec<_> = lines.iter().map(|line| self.mask_spelled_bytes(line, grammar)).collect();
+        let mut unspelled: Vec<_> = lines.iter().map(|line| self.mask_spelled_bytes(line, grammar)).collect();
+        self.mask_spelled_lines(lines, grammar, &mut unspelled);
         let lines = lines
             .iter()
             .zip(&unspelled)
@@ -55,9 +56,35 @@ impl Redactor {
         let range = spelled_bytes(line.bytes)?;
         let numbers = str::from_utf8(&line.bytes[range.clone()]).ok()?.split(',');
         let message: Vec<u8> = numbers.filter_map(|number| number.trim().parse().ok()).collect();
-        let masked = self.mask_lines(&[Physical { bytes: &message, is_wrap: false, is_rest: false, ..*line }], grammar);
-        let numbers = (masked != message).then(|| masked.iter().map(u8::to_string).collect::<Vec<_>>().join(","))?;
-        Some([&line.bytes[..range.start], numbers.as_bytes(), &line.bytes[range.end..]].concat())
+        Some(respelled(line.bytes, range, &self.mask_message(&message, grammar)?))
+    }
+
+    /// The same in indented JSON, which has a line for each number.
+    fn mask_spelled_lines(
+        &mut self,
+        lines: &[Physical],
+        grammar: &Grammar,
+        changed: &mut [Option<Vec<u8>>],
+    ) -> Option<()> {
+        let opens = |line: &Physical| {
+            line.is_rest && line.bytes.trim_ascii_end().ends_with(b"[") && find(line.bytes, b"\"MESSAGE\"").is_some()
+        };
+        let first = lines.iter().position(opens)? + 1;
+        let (ranges, message): (Vec<_>, Vec<u8>) =
+            lines[first..].iter().map_while(|line| last_number(line.bytes)).unzip();
+        let mut masked = self.mask_message(&message, grammar)?;
+        masked.resize(masked.len().max(message.len()), b' ');
+        // The lines stay as many, so the last takes any bytes that were added.
+        for (at, range) in ranges.into_iter().enumerate().rev() {
+            changed[first + at] = Some(respelled(lines[first + at].bytes, range, &masked.split_off(at)));
+        }
+        Some(())
+    }
+
+    /// `None` where it holds no secret.
+    fn mask_message(&mut self, bytes: &[u8], grammar: &Grammar) -> Option<Vec<u8>> {
+        let line = Physical { number: 0, bytes, is_wrap: false, is_rest: false };
+        Some(self.mask_lines(&[line], grammar)).filter(|masked| masked != bytes)
     }
 
     fn mask_lines(&mut self, lines: &[Physical], grammar: &Grammar) -> Vec<u8> {
@@ -124,6 +151,20 @@ impl Redactor {
             self.quoted.insert(secret);
         }
     }
+}
+
+/// The place and the value of the number that ends `line`, before any comma.
+fn last_number(line: &[u8]) -> Option<(Range<usize>, u8)> {
+    let line = line.trim_ascii_end();
+    let line = line.strip_suffix(b",").unwrap_or(line);
+    let start = line.iter().rposition(|byte| !byte.is_ascii_digit())? + 1;
+    Some((start..line.len(), str::from_utf8(&line[start..]).ok()?.parse().ok()?))
+}
+
+/// `line` with `bytes` as numbers in place of `range`.
+fn respelled(line: &[u8], range: Range<usize>, bytes: &[u8]) -> Vec<u8> {
+    let numbers = bytes.iter().map(u8::to_string).collect::<Vec<_>>().join(",");
+    [&line[..range.start], numbers.as_bytes(), &line[range.end..]].concat()
 }
 
 /// The lines as their producer wrote them. What that leaves out follows, since it can hold secrets and names too.
