@@ -22,9 +22,9 @@ fn gzip(text: &str) -> Vec<u8> {
 
 #[test]
 fn an_archive_equals_its_text() {
-    // It runs past the first 8 MiB, which are what is indexed first.
+    // It runs past the first 6 MiB, which are indexed once 9 MiB are unpacked.
     let long_record = records(1) + &format!("\t{}\n", "y".repeat(3000)).repeat(800);
-    for text in [records(3000), records(2100) + &long_record + &records(1)] {
+    for text in [records(3300), records(1500) + &long_record + &records(1000)] {
         let (packed, plain) = (Log::of(gzip(&text)), Log::of(&text));
         assert!(packed.records("") == plain.records(""));
         assert_eq!(packed.summary().warnings, []);
@@ -53,7 +53,9 @@ impl Host for Failing {
 
     async fn unpack(&self, inputs: Vec<Input>, report: &dyn Fn(Unpacking)) -> Result<Unpacked, Failure> {
         self.0.unpack(inputs, report).await?;
+        let mut turns = 0..1000;
         std::future::poll_fn(|context| {
+            turns.next().expect("the start is indexed before the end is unpacked");
             context.waker().wake_by_ref();
             if self.0.bytes_scanned.get() > 0 { ().into() } else { std::task::Poll::Pending }
         })
@@ -69,11 +71,12 @@ impl Host for Failing {
 #[test]
 fn one_that_was_not_unpacked_to_its_end_says_so_even_after_it_is_read_again() {
     let engine = Engine::new(Failing(MemoryHost::default()));
-    let inputs = vec![engine.host().0.input("a.log.gz", &gzip(&records(3000)), MODIFIED)];
+    let inputs = vec![engine.host().0.input("a.log.gz", &gzip(&records(3300)), MODIFIED)];
     let ask = |request| block_on(engine.handle(request));
     assert!(ask(Request::Open { inputs, replace: true }).is_err());
-    ask(Request::SetClock { file: 0, clock: ClockOverride { year: Some(2020), ..ClockOverride::default() } }).unwrap();
+    let disabled_rules = vec!["server-error".to_owned()];
+    ask(Request::Configure(Settings { disabled_rules, ..Settings::default() })).unwrap();
     let summary: Summary = reply_as(ask(Request::Summary).unwrap());
-    assert!((2000..3000).contains(&summary.records));
+    assert!((1500..3300).contains(&summary.records));
     assert!(summary.warnings[0].message.starts_with("The disk is gone. The rest of it was not unpacked"));
 }

@@ -32,12 +32,8 @@ impl<H: Host> Engine<H> {
                 }
                 self.state_mut().adopt(first, files);
                 // Everything waits for the unpacking, so that keeps a core to itself while it lasts.
-                self.index_unread(if sender.is_closed() {
-                    self.most_jobs()
-                } else {
-                    (self.host.workers() / 2).max(2) - 1
-                })
-                .await?;
+                let other_cores = (self.host.workers() / 2).max(2) - 1;
+                self.index_unread(if sender.is_closed() { self.most_jobs() } else { other_cores }).await?;
             }
             Ok(())
         };
