@@ -132,7 +132,7 @@ impl File {
         };
         let envelopes = crate::parse::envelope::EnvelopeSet(envelopes).names();
         let name = match Format::name_among(format, custom_formats) {
-            "general" => "text with a time or a level",
+            "general" => "free-form log lines",
             "text" => "plain text",
             name => name,
         };

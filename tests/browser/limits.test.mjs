@@ -58,7 +58,9 @@ test("a regex or a link past its limit is refused, and the summary says so", asy
 
 test("markup and link codes stay text in every part of the page", async ({ page }) => {
   const link = "\x1b]8;;javascript:window.ran=1\x07here\x1b]8;;\x07";
-  const json = JSON.stringify({ level: "error", msg: `dial tcp: lookup ${HOSTILE}: no such host`, caller: HOSTILE, [HOSTILE]: HOSTILE });
+  // A pattern keeps only the words that have no slash.
+  const msg = `<img src=x> dial tcp: lookup ${HOSTILE}: no such host`;
+  const json = JSON.stringify({ level: "error", msg, caller: HOSTILE, [HOSTILE]: HOSTILE });
   const stack = `\ngoroutine 1 [running]:\n${HOSTILE}(0x1)\n\t/src/<img/src=x>.go:52 +0x1d`;
   await call(page, "open", [
     { name: `${HOSTILE}.log`, data: klogLine(0, `${HOSTILE} ${link} ${json}${stack}`, "E") },

@@ -49,9 +49,3 @@ fn headline(kind: FailureKind) -> &'static str {
         _ => "The log could not be read.",
     }
 }
-
-#[component]
-pub fn Toast() -> Html {
-    let toast = use_watch(|state| state.toast.clone());
-    html! { <div class="toast" role="status">if let Some(message) = toast { <span>{message}</span> }</div> }
-}

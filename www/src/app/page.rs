@@ -15,10 +15,11 @@ use super::hooks::{listen, use_app, use_task, use_watch};
 use super::keys::use_keys;
 use super::list::List;
 use super::notes::use_notes;
-use super::notices::{Notices, Toast};
+use super::notices::Notices;
 use super::opening::{Intake, welcome};
 use super::query::Chips;
 use super::remote::DownloadBar;
+use super::scope::split_stats;
 use super::sidebar::Sidebar;
 use super::stats::Stats;
 use super::status_bar::StatusBar;
@@ -41,7 +42,7 @@ pub fn Root(props: &RootProps) -> Html {
 fn Page() -> Html {
     let app = use_app();
     let (is_open, dialog) = use_watch(|state| (state.is_open(), state.dialog.clone()));
-    let is_downloading = use_watch(|state| state.remote.is_downloading());
+    let (is_downloading, toast) = use_watch(|state| (state.remote.is_downloading(), state.toast.clone()));
     let (theme, title) = use_watch(|state| (state.theme(), state.status.title.clone()));
     use_effect_with(theme, |theme| _ = gloo::utils::document_element().set_attribute("data-theme", theme.name()));
     use_effect_with(title, |title| {
@@ -70,7 +71,7 @@ fn Page() -> Html {
             if is_open { <Workspace /> } else if is_downloading { <main class="welcome" /> } else { {welcome(&app)}<Primer /> }
             <StatusBar />
             <Intake />
-            <Toast />
+            <div class="toast" role="status">{toast.map(|message| span("", &message))}</div>
             // Always one child: Yew pairs children from the end, so one more would start all the others anew.
             {dialog.unwrap_or_default()}
         </div>
@@ -100,6 +101,8 @@ fn Workspace() -> Html {
     let app = use_app();
     // Another log starts with a new list.
     let opening = use_watch(|state| state.status.opening);
+    let has_histogram = use_watch(|state| state.prefs.show_histogram && state.status.first.is_some());
+    let stats = use_watch(|state| split_stats(&state.applied_query).1.to_owned());
     use_effect_with(opening, |_| {
         // The button that opened the log would keep Space and Enter from the list.
         let document = gloo::utils::document();
@@ -112,8 +115,8 @@ fn Workspace() -> Html {
             <SidePane key="side" />
             <main class="main" key={opening} onpointerdown={app.setter(|state| state.drawer_open = false)}>
                 <Chips />
-                <Histogram />
-                <Stats />
+                if has_histogram { <Histogram /> }
+                if !stats.is_empty() { <Stats key={stats.clone()} stats={stats.clone()} /> }
                 <List />
                 <DetailsPane />
             </main>

@@ -15,19 +15,14 @@ const ROW_HEIGHT: usize = 24;
 /// Of a longer table the engine sorts the rows, and sends only the first.
 const MOST_ROWS: u32 = 2000;
 
-#[component]
-pub fn Stats() -> Html {
-    let stats = use_watch(|state| split_stats(&state.applied_query).1.to_owned());
-    html! { if !stats.is_empty() { <Pane key={stats.clone()} stats={stats.clone()} /> } }
-}
-
 #[derive(PartialEq, Properties)]
-struct PaneProps {
-    stats: String,
+pub struct StatsProps {
+    /// The query from its `|` on.
+    pub stats: String,
 }
 
 #[component]
-fn Pane(PaneProps { stats }: &PaneProps) -> Html {
+pub fn Stats(StatsProps { stats }: &StatsProps) -> Html {
     let app = use_app();
     // The chip that a click on a row wrote, which the table itself is not filtered by.
     let clicked = use_state(String::new);

@@ -218,6 +218,8 @@ impl App {
     pub(super) async fn refresh_files(&self) -> Result<(), Failure> {
         let opening = self.state().status.opening;
         let files = self.link.files().await?;
+        // Reading thousands and drawing them should not add up to one long wait for the keys.
+        TimeoutFuture::new(0).await;
         if self.state().status.opening == opening {
             self.update(|state| state.files = Rc::new(files));
         }

@@ -18,12 +18,6 @@ const BAR_WIDTH: i32 = 7;
 
 #[component]
 pub fn Histogram() -> Html {
-    let shown = use_watch(|state| state.prefs.show_histogram && state.status.first.is_some());
-    html! { if shown { <Chart /> } }
-}
-
-#[component]
-fn Chart() -> Html {
     let (app, clock, node) = (use_app(), use_watch(|state| state.clock()), use_node_ref());
     let width = use_width(&node);
     // In coarse steps, so that resizing asks seldom.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use logpane::api::{Failure, Masking};
+use logpane::api::{Failure, Masking, Part};
 use logpane::export::mask::Tally;
 use yew::prelude::*;
 
@@ -13,7 +13,7 @@ use crate::app::focus::focus;
 use crate::app::format;
 use crate::app::frame::parent;
 use crate::app::hooks::{use_app, use_task, use_watch};
-use crate::app::widgets::Dialog;
+use crate::app::widgets::{Dialog, link};
 
 #[derive(PartialEq, Properties)]
 pub struct ShareDialogProps {
@@ -68,7 +68,7 @@ pub fn ShareDialog(&ShareDialogProps { product }: &ShareDialogProps) -> Html {
             {match if stage.0 == now { &stage.1 } else { &Stage::Working(0.0) } {
                 Stage::Working(done) => working(*done),
                 Stage::Failed(failure) => html! { <p class="form-error" role="alert">{&failure.message}</p> },
-                Stage::Ready(prepared) => html! { <Outcome {product} {is_off} prepared={Same(prepared.clone())} /> },
+                Stage::Ready(prepared) => html! { <Outcome {product} {is_off} on_whole_log={choose.reform(move |_| Choices { part: Part::Log, ..now })} prepared={Same(prepared.clone())} /> },
             }}
         </Dialog>
     }
@@ -108,14 +108,16 @@ impl PartialEq for Same {
 struct OutcomeProps {
     product: Product,
     is_off: bool,
+    on_whole_log: Callback<MouseEvent>,
     prepared: Same,
 }
 
 #[component]
-fn Outcome(&OutcomeProps { product, is_off, prepared: Same(ref prepared) }: &OutcomeProps) -> Html {
+fn Outcome(&OutcomeProps { product, is_off, ref on_whole_log, prepared: Same(ref prepared) }: &OutcomeProps) -> Html {
     let (app, saved) = (use_app(), use_state(|| false));
-    // Unless the user has moved it, the focus is still on the dialog's first button, where Enter would close it.
-    use_effect_with((), |()| focus("dialog:has(> header :focus) .primary"));
+    // Unless the user has moved it, the focus is still on the dialog's first button, where Enter would close it,
+    // or has gone with the button that was pressed.
+    use_effect_with((), |()| focus("dialog:is(:has(> header :focus), :not(:has(:focus))) .primary"));
     let (size, action) = match (&prepared.output, product) {
         (Output::File(_, blob), _) => (format::bytes(blob.size() as u64), "Save"),
         (Output::Text(link), Product::Excerpt) => (
@@ -142,7 +144,8 @@ fn Outcome(&OutcomeProps { product, is_off, prepared: Same(ref prepared) }: &Out
         <>
             if prepared.notes_left_out > 0 && !matches!(product, Product::Markup(_)) {
                 <p class="masked off">
-                    {format!("Marks and notes on other records are left out: {}. Choose the whole log to keep them.", prepared.notes_left_out)}
+                    {format!("Marks and notes on other records are left out: {}. ", prepared.notes_left_out)}
+                    {link("Take the whole log", on_whole_log.clone())}
                 </p>
             }
             {report(&prepared.masked, is_off)}

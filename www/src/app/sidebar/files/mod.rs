@@ -6,7 +6,7 @@ mod tree;
 
 use std::rc::Rc;
 
-use logpane::api::{Content, FileCounts, FileId, FileInfo, Request};
+use logpane::api::{Content, FileCounts, FileInfo, Request};
 use yew::prelude::*;
 
 pub use tree::folder_of;
@@ -124,13 +124,6 @@ impl App {
             self.show_dialog(html! { <FileDialog {id} /> });
         }
     }
-
-    fn include(&self, files: Vec<FileId>, included: bool) {
-        self.spawn(async move |app| {
-            app.link.call_js(Request::Include { files, included }).await?;
-            app.refresh_files().await
-        });
-    }
 }
 
 /// A folder's switch puts only logs into the timeline.
@@ -140,8 +133,10 @@ fn switch(app: &App, listing: &Rc<Listing>, node: &Node, name: &str) -> Html {
     let all = listing.files_of(node).filter(counts).count();
     let on = listing.files_of(node).filter(|file| file.included).count();
     let (listing, node) = (listing.clone(), node.clone());
-    let onclick = app
-        .on(move |app, _| app.include(listing.files_of(&node).filter(counts).map(|file| file.id).collect(), on < all));
+    let onclick = app.on(move |app, _| {
+        let files = listing.files_of(&node).filter(counts).map(|file| file.id).collect();
+        app.send(Request::Include { files, included: on < all });
+    });
     let checked = if on == 0 {
         "false"
     } else if on < all {
@@ -156,7 +151,7 @@ fn show_only(app: &App, file: &FileInfo) -> Callback<MouseEvent> {
     let (id, included, chip) = (file.id, file.included, [file.query.clone()]);
     app.on(move |app, _| {
         if !included {
-            app.include(vec![id], true);
+            app.send(Request::Include { files: vec![id], included: true });
         }
         app.choose(&chip, is_file);
     })
