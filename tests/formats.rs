@@ -107,7 +107,14 @@ fn requests_have_the_shared_fields() {
     for (line, expected) in [
         (sample("access", 0), "method=GET, path=/bins, status=200, client=10.0.0.7, agent=pick/1, user=ana, referrer="),
         (sample("access", 0), "time=2024-03-09T14:05:07.000000Z, latency="),
-        (sample("access", 2), "latency=0.012s, backend=depot-shelf-80, upstream=10.0.0.9:80, request_id=ab12"),
+        (sample("access", 2), "status=500, path=/bins, client="),
+        (sample("gin", 0), "method=GET, path=/bins, status=200, latency=1.204ms, client=10.0.0.7"),
+        (
+            r#"INFO:     10.0.0.7:5123 - "PUT /bins/7?a=1 HTTP/1.1" 503 Unavailable"#,
+            "method=PUT, path=/bins/7, status=503",
+        ),
+        (r#"INFO: sent "PUT /bins HTTP/1.1" twice"#, "method=, status="),
+        (sample("access", 3), "latency=0.012s, backend=depot-shelf-80, upstream=10.0.0.9:80, request_id=ab12"),
         (sample("envoy", 0), "status=503, flags=UF, latency=12ms, agent=pick/1, upstream=10.0.0.9:80, client="),
         (sample("envoy", 1), "latency=12ms, client=10.0.0.7:5123, backend=outbound|80||shelf, authority=shelf"),
         (sample("haproxy", 0), "status=503, latency=13ms, path=/bins, client=10.0.0.7:5123, backend=bins/s1"),
@@ -173,6 +180,30 @@ fn keys_are_fields_as_written() {
         ("picker-1  | ready", "container=picker-1"),
     ] {
         assert_fields(line, expected);
+    }
+}
+
+#[test]
+fn a_time_can_be_split_into_seconds_and_nanoseconds() {
+    for line in [
+        r#"{"instant":{"epochSecond":1709993107,"nanoOfSecond":12345678},"level":"WARN","message":"low"}"#,
+        r#"{"timestamp":{"nanos":12345678,"seconds":1709993107},"severity":"WARNING","message":"low"}"#,
+    ] {
+        assert_fields(line, "time=2024-03-09T14:05:07.012345Z");
+    }
+}
+
+#[test]
+fn the_two_lines_of_java_util_logging_are_one_record() {
+    let text = "Mar 09, 2024 2:05:07 PM com.depot.Shelf fill\nSEVERE: no such bin\njava.io.IOException: jam\n\
+                \tat com.depot.Shelf.fill(Shelf.java:52)\nMar 09, 2024 2:05:08 PM com.depot.Shelf\nINFO: ready\n\
+                Mar 09, 2024 2:05:09 PM is when it ended\nINFO: said another program";
+    for margin in ["", "> ", "2024-03-09T14:05:07Z stdout F "] {
+        let log = Log::of(text.lines().map(|line| format!("{margin}{line}\n")).collect::<String>());
+        let found = log.records("").into_iter().map(|record| (record.line, record.level.unwrap_or_default()));
+        assert_eq!(Vec::from_iter(found), [(1, Level::Error), (5, Level::Info), (7, Level::None), (8, Level::Info)]);
+        assert_eq!(log.lines(r#"logger=com.depot.Shelf "Shelf fill" "SEVERE: no" time=2024-03-09T14:05:07Z"#), [1]);
+        assert_eq!(log.records("line=5")[0].message, "ready");
     }
 }
 

@@ -86,6 +86,12 @@ WARN [03-09|14:05:07.123] bin low => 2025-03-09T14:05:07.123 warn bin low
 2024-03-09T14:05:07.123Z - error: jam => 2024-03-09T14:05:07.123 error jam
 09.03.2024 14:05:07.123 *WARN* [main] bin low => 2024-03-09T14:05:07.123 warn [main] bin low
 E [09/Mar/2024:14:05:07 +0000] jam => 2024-03-09T14:05:07.000 error jam
+\"2024-03-09T14:05:07.123Z\",\"error\",jam => 2024-03-09T14:05:07.123 error jam
+2024-03-09 14:05:07;WARN;bin low => 2024-03-09T14:05:07.000 warn bin low
+\"Mar 9, 2024 @ 14:05:07.123\",WARN,bin low => 2024-03-09T14:05:07.123 warn bin low
+Sat Mar  9 14:05:07 2024 daemon.warn shelfd[77]: low => 2024-03-09T14:05:07.000 warn shelfd[77]: low
+Mar  9 14:05:07 node-a local3.err shelfd: jam => 2025-03-09T14:05:07.000 error shelfd: jam
+2024-03-09 14:05:07 \"error\", it said => 2024-03-09T14:05:07.000 none \"error\", it said
 shelf.c:9:5: error: no bin => - error shelf.c:9:5: error: no bin
 2024-03-09 14:05:07 n=3 error rate is fine => 2024-03-09T14:05:07.000 none n=3 error rate is fine
 ERROR:    Exception in the application => - error Exception in the application
@@ -128,6 +134,9 @@ info:
   level: error
 lastTransitionTime: 2024-03-09 14:05:07
 - 2024-03-09T14:05:07Z
+\"2024-03-09T14:05:07Z\",
+\"2024-03-09T14:05:07Z\": 3
+user.error = none
 DEBUG=1
 level=debug
 picker-0   2024-03-09T14:05:07Z   Running

@@ -5,19 +5,41 @@ use crate::api::Level;
 
 /// In any letter case.
 pub fn from_word(word: &[u8]) -> Option<Level> {
-    let mut buffer = [0; 13];
-    let lower = buffer.get_mut(..word.len())?;
-    lower.iter_mut().zip(word).for_each(|(to, from)| *to = from.to_ascii_lowercase());
-    Some(match &*lower {
-        b"trace" | b"trac" | b"trc" | b"trce" | b"vrb" | b"verbose" | b"finest" | b"finer" => Level::Trace,
-        b"debug" | b"debu" | b"dbg" | b"dbug" | b"fine" => Level::Debug,
-        b"info" | b"inf" | b"information" | b"informational" | b"notice" => Level::Info,
-        b"warn" | b"warning" | b"wrn" => Level::Warn,
-        b"error" | b"erro" | b"err" | b"eror" | b"fail" | b"severe" | b"dpanic" => Level::Error,
-        b"fatal" | b"fata" | b"ftl" | b"panic" | b"pani" | b"critical" | b"crit" | b"alert" | b"emerg" => Level::Fatal,
-        b"emergency" | b"pnc" => Level::Fatal,
-        _ => return None,
-    })
+    use Level::*;
+    // Most words that are asked about are none, and end here or at their length.
+    let known: &[(&str, Level)] = match word.first()?.to_ascii_lowercase() {
+        b'a' => &[("alert", Fatal)],
+        b'c' => &[("critical", Fatal), ("crit", Fatal)],
+        b'd' => &[("debug", Debug), ("debu", Debug), ("dbg", Debug), ("dbug", Debug), ("dpanic", Error)],
+        b'e' => &[
+            ("error", Error),
+            ("erro", Error),
+            ("err", Error),
+            ("eror", Error),
+            ("emerg", Fatal),
+            ("emergency", Fatal),
+        ],
+        b'f' => &[
+            ("fatal", Fatal),
+            ("fata", Fatal),
+            ("ftl", Fatal),
+            ("fail", Error),
+            ("fine", Debug),
+            ("finer", Trace),
+            ("finest", Trace),
+        ],
+        b'i' => &[("info", Info), ("inf", Info), ("information", Info), ("informational", Info)],
+        b'n' => &[("notice", Info)],
+        b'p' => &[("panic", Fatal), ("pani", Fatal), ("pnc", Fatal)],
+        b's' => &[("severe", Error)],
+        b't' => &[("trace", Trace), ("trac", Trace), ("trc", Trace), ("trce", Trace)],
+        b'v' => &[("verbose", Trace), ("vrb", Trace)],
+        b'w' => &[("warn", Warn), ("warning", Warn), ("wrn", Warn)],
+        _ => return Option::None,
+    };
+    let is_word =
+        |name: &str| name.len() == word.len() && name.bytes().zip(word).all(|(lower, byte)| lower == byte | 0x20);
+    known.iter().find(|(name, _)| is_word(name)).map(|found| found.1)
 }
 
 /// The value of a key or a column that is known to hold the level: a word, slog's `INFO+2`, zap's `LEVEL(-2)`, a

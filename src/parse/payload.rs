@@ -1,11 +1,11 @@
-//! Kubernetes messages whose parts are fields: served and sent requests, throttling and traces.
+//! Messages whose parts are fields: served and sent requests, and Kubernetes' throttling and traces.
 
 use super::Context;
 use super::cursor::{Cursor, find};
 use super::value::parse_duration;
 
 type Reader = for<'a> fn(&'a [u8], &mut Context<'a>) -> Option<()>;
-const READERS: [Reader; 5] = [served_request, request_in_pairs, sent_request, throttling, trace];
+const READERS: [Reader; 6] = [served_request, request_in_pairs, sent_request, throttling, trace, quoted_request];
 
 /// Runs after the message's own pairs were read.
 pub fn read<'a>(message: &'a [u8], context: &mut Context<'a>) {
@@ -98,6 +98,21 @@ fn sent_request<'a>(message: &'a [u8], context: &mut Context<'a>) -> Option<()> 
     context.common("status", cursor.number().unwrap_or_default());
     let latency = context.join(&[cursor.0.rsplit(|&byte| byte == b' ').next()?, b"ms"]);
     context.common("latency", latency);
+    Some(())
+}
+
+/// `10.0.0.7:5123 - "GET /bins HTTP/1.1" 503`, as servers write it through their program's logger.
+fn quoted_request<'a>(message: &'a [u8], context: &mut Context<'a>) -> Option<()> {
+    const LONGEST_ORIGIN: usize = 100;
+    let quote = memchr::memchr(b'"', &message[..message.len().min(LONGEST_ORIGIN)])?;
+    let mut cursor = Cursor(&message[quote + 1..]);
+    let (method, target) = (method(&mut cursor)?, cursor.word()?);
+    cursor.expect(b" HTTP/").and_then(|()| cursor.word()).and_then(|_| cursor.spaces())?;
+    let status = cursor.number().filter(|status| status.len() == 3)?;
+    // A format or a key knows better.
+    context.fields().iter().all(|field| field.name != b"status").then_some(())?;
+    request(method, target, context);
+    context.common("status", status);
     Some(())
 }
 

@@ -45,7 +45,11 @@ impl<'a> Prelude<'a> {
                 others = 0;
                 is_sure
             } else if let Some((level, emphasis, after)) = (read.level == Level::None)
-                .then(|| level_word(cursor).or_else(|| level_letter(cursor).filter(|_| has_time && words == 0)))
+                .then(|| {
+                    let letter = || level_letter(cursor).filter(|_| words == 0);
+                    level_word(cursor)
+                        .or_else(|| has_time.then(|| letter().or_else(|| level_after_facility(cursor)))?)
+                })
                 .flatten()
             {
                 let is_sure = match emphasis {
@@ -146,8 +150,8 @@ fn tags<'a>(cursor: &mut Cursor<'a>) -> Option<&'a [u8]> {
 
 fn stamp(cursor: &mut Cursor, is_open: &mut bool) -> Option<Stamp> {
     let mut ahead = *cursor;
-    let is_bracketed = ahead.skip(b"[");
-    let is_parenthesised = !is_bracketed && ahead.skip(b"(");
+    let opener = ahead.peek().filter(|first| b"[(\"".contains(first));
+    ahead.take(opener.iter().len());
     let stamp = spelling::any_stamp(&mut ahead).or_else(|| {
         // A bare number is a time only with a fraction, set apart, or before a level.
         let start = ahead.0;
@@ -158,10 +162,12 @@ fn stamp(cursor: &mut Cursor, is_open: &mut bool) -> Option<Stamp> {
         let is_set_apart = start[0] == b'1' && matches!(ahead.0, [b']' | b':', b' ', ..]);
         (start.get(10) == Some(&b'.') || is_set_apart || level_word(next).is_some()).then_some(stamp)
     })?;
-    if is_parenthesised {
-        ahead.expect(b")")?;
-    } else if is_bracketed {
-        *is_open = !ahead.skip(b"]");
+    match opener {
+        Some(b'(') => ahead.expect(b")")?,
+        Some(b'[') => *is_open = !ahead.skip(b"]"),
+        // A cell of CSV, and no key of JSON or YAML.
+        Some(_) => ahead.expect(b"\"").filter(|()| matches!(ahead.0, [b',' | b';', _, ..]))?,
+        None => {}
     }
     // Ruby: `[2024-03-09T14:05:07.123456 #77]`.
     if *is_open && ahead.skip(b" #") {
@@ -178,6 +184,7 @@ fn level_word(mut cursor: Cursor) -> Option<(Level, Emphasis, Cursor)> {
         b'<' => b'>',
         b'(' => b')',
         b'*' if cursor.0.get(1).is_some_and(u8::is_ascii_uppercase) => b'*',
+        b'"' => b'"',
         _ => 0,
     };
     if closer != 0 {
@@ -187,8 +194,10 @@ fn level_word(mut cursor: Cursor) -> Option<(Level, Emphasis, Cursor)> {
         cursor.skip(b"p=");
         let word = cursor.any(|byte| byte.is_ascii_alphabetic());
         cursor.spaces();
-        // Not a Markdown link.
-        (cursor.skip(&[closer]) && !cursor.0.starts_with(b"(http")).then_some(())?;
+        cursor.expect(&[closer])?;
+        // A cell of CSV, but neither a quoted word nor a Markdown link.
+        let ends_cell = matches!(cursor.0, [b',' | b';', next, ..] if *next != b' ');
+        (if closer == b'"' { ends_cell } else { !cursor.0.starts_with(b"(http") }).then_some(())?;
         // MySQL's words.
         let word = if matches!(word, b"Note" | b"System") { b"info" } else { word };
         let level =
@@ -204,7 +213,9 @@ fn level_word(mut cursor: Cursor) -> Option<(Level, Emphasis, Cursor)> {
         cursor.skip(b" error");
     }
     let emphasis = match cursor.0 {
-        [b'!' | b'/' | b',' | b'[' | b']' | b' ' | b'\t' | b':' | b'|', ..] | [] if is_keyed || word[1] < b'a' => {
+        [b'!' | b'/' | b',' | b';' | b'[' | b']' | b' ' | b'\t' | b':' | b'|', ..] | []
+            if is_keyed || word[1] < b'a' =>
+        {
             Emphasis::Strong
         }
         [b':', b' ' | b'\t', ..]
@@ -216,6 +227,16 @@ fn level_word(mut cursor: Cursor) -> Option<(Level, Emphasis, Cursor)> {
     };
     cursor.skip(b"!");
     Some((level, emphasis, cursor))
+}
+
+/// BusyBox's syslog writes `daemon.warn`.
+fn level_after_facility(mut cursor: Cursor) -> Option<(Level, Emphasis, Cursor)> {
+    const FACILITIES: [&[u8]; 9] =
+        [b"kern", b"user", b"mail", b"daemon", b"auth", b"authpriv", b"syslog", b"cron", b"local"];
+    let name = cursor.any(|byte| byte.is_ascii_lowercase());
+    cursor.number();
+    (cursor.skip(b".") && FACILITIES.contains(&name)).then_some(())?;
+    Some((level::from_word(cursor.word()?)?, Emphasis::Strong, cursor))
 }
 
 /// `I  NETWORK`, `W/Shelf`, `E Shelf:`, `W bin.cc:9]` or `I!`: more than a sentence that starts with "I".

@@ -1,7 +1,7 @@
 //! Finds the readers that a line's first byte allows, so that most lines try only one.
 
 /// Bit `n` of an entry is set when row `n` of a table can start with that byte.
-pub struct FirstBytes([u32; 256]);
+pub struct FirstBytes([u64; 256]);
 
 /// For a reader whose lines can start with any letter or digit.
 pub const ALPHANUMERIC: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
@@ -24,14 +24,14 @@ impl FirstBytes {
     }
 
     #[inline]
-    pub fn set(&self, line: &[u8]) -> u32 {
+    pub fn set(&self, line: &[u8]) -> u64 {
         line.first().map_or(0, |&byte| self.0[usize::from(byte)])
     }
 }
 
 /// The rows in a set of bits, in order.
 #[inline]
-pub fn rows_of(mut bits: u32) -> impl Iterator<Item = usize> {
+pub fn rows_of(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let row = (bits != 0).then(|| bits.trailing_zeros() as usize);
         bits &= bits.wrapping_sub(1);

@@ -102,7 +102,10 @@ fn application_entry(random: &mut Rng, second: usize, text: &str) -> String {
     let (level, pid) = (random.choice(["INFO", "ERROR"]).unwrap(), random.u8(..3));
     let stack = random.choice([JAVA, PYTHON]).unwrap();
     let repeated = |header: String| stack.lines().map(|line| format!("{header} {line}\n")).collect();
-    match random.u8(..14) {
+    match random.u8(..15) {
+        14 => {
+            format!("Mar 09, 2024 2:05:07 PM com.depot.Shelf fill\n{}{text}", random.choice(["SEVERE: ", ""]).unwrap())
+        }
         12 | 13 => {
             let keys = [format!(r#""ts": "{time}""#), format!(r#""level": "{level}""#), format!(r#""msg": "{text}""#)];
             let keys = keys[random.usize(..3)..].join(",\n  ");

@@ -79,7 +79,7 @@ impl EnvelopeSet {
     }
 
     pub fn names(self) -> impl Iterator<Item = &'static str> {
-        rows_of(self.0).map(|row| ROWS[row].name)
+        rows_of(self.0.into()).map(|row| ROWS[row].name)
     }
 }
 
@@ -120,7 +120,7 @@ pub(super) fn open<'a>(
     context: &mut Context<'a>,
     take: impl FnOnce(usize, &Opened<'a>),
 ) -> bool {
-    let rows = FIRST_BYTES.set(line) & (UNMISTAKABLE | context.grammar.profile.prefixes.0 & !peeled.0);
+    let rows = FIRST_BYTES.set(line) & u64::from(UNMISTAKABLE | context.grammar.profile.prefixes.0 & !peeled.0);
     // The user's own format may begin with what looks like an envelope.
     if rows == 0 || context.grammar.custom_formats.iter().any(|format| format.is_match(line)) {
         return false;

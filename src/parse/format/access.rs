@@ -1,4 +1,4 @@
-//! nginx's and Apache's access logs, with the columns that ingress-nginx appends.
+//! nginx's and Apache's access logs, with the columns that ingress-nginx appends. Django's names no client.
 
 use super::{Format, Header, TEXT, sample};
 use crate::api::Level::{Error, Info, Warn};
@@ -9,7 +9,7 @@ use crate::parse::{Context, level, payload, spelling};
 
 pub const ACCESS: Format = Format {
     name: "access",
-    first_bytes: &[ALPHANUMERIC, b":"],
+    first_bytes: &[ALPHANUMERIC, b":["],
     read,
     keyed: true,
     samples: &[
@@ -19,6 +19,7 @@ pub const ACCESS: Format = Format {
             r#""GET /bins HTTP/1.1" 200 512"#,
         ),
         sample(r#"::1 - - [09/Mar/2024:14:05:07 +0000] "\x16\x03" 400 -"#, Warn, r#""\x16\x03" 400 -"#),
+        sample(r#"[09/Mar/2024 14:05:07] "GET /bins HTTP/1.1" 500 145"#, Error, r#""GET /bins HTTP/1.1" 500 145"#),
         sample(
             r#"10.0.0.7 - - [09/Mar/2024:14:05:07 +0000] "PUT /bins/7 HTTP/2.0" 502 9 "-" "pick/1" 310 0.012 [depot-shelf-80] [] 10.0.0.9:80 9 0.011 502 ab12"#,
             Error,
@@ -42,10 +43,7 @@ fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
     cursor.spaces();
     let bytes = cursor.word().unwrap_or_default();
     let message = &start[..start.len() - cursor.0.len()];
-    // A virtual host may come before the client, but a header of another format may not.
-    let addresses = &origin[..find(origin, b" - ").or_else(|| memchr::memchr(b' ', origin))?];
-    let mut addresses = addresses.rsplit(|&byte| byte == b' ');
-    let client = addresses.next().filter(|_| addresses.all(|host| host.contains(&b'.')))?;
+    let client = if origin.is_empty() { origin } else { client_in(origin)? };
     if context.wants_fields() {
         context.present("client", client);
         context.present("user", origin.trim_ascii_end().rsplit(|&byte| byte == b' ').next().unwrap_or_default());
@@ -56,6 +54,13 @@ fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
     let is_troubled_request = later_columns(cursor, context).is_some_and(|seconds| !seconds.starts_with(b"0."));
     let level = level::from_status(status);
     Some(Header { stamp: Some(stamp), level, message, is_troubled_request, ..Header::default() })
+}
+
+/// A virtual host may come before the client, but a header of another format may not.
+fn client_in(origin: &[u8]) -> Option<&[u8]> {
+    let addresses = &origin[..find(origin, b" - ").or_else(|| memchr::memchr(b' ', origin))?];
+    let mut addresses = addresses.rsplit(|&byte| byte == b' ');
+    addresses.next().filter(|_| addresses.all(|host| host.contains(&b'.')))
 }
 
 /// Gives the request's duration in seconds.

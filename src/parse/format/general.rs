@@ -10,7 +10,7 @@ use crate::parse::{Context, level, pairs};
 
 pub const GENERAL: Format = Format {
     name: "general",
-    first_bytes: &[ALPHANUMERIC, b"[<("],
+    first_bytes: &[ALPHANUMERIC, b"[<(\""],
     read: with_stamp,
     free_lines: true,
     samples: &[

@@ -9,7 +9,7 @@ use crate::parse::table::DIGITS;
 
 pub const JAVA: Format = Format {
     name: "java",
-    first_bytes: &[DIGITS, b"[TDIWEF"],
+    first_bytes: &[DIGITS, b"[TDIWEF", b"AJMNOS"],
     read,
     free_lines: true,
     samples: &[
@@ -21,6 +21,7 @@ pub const JAVA: Format = Format {
         ),
         sample("2024-03-09 14:05:07,123 ERROR [pool-1-thread-2] c.d.Shelf - jam", Error, "jam"),
         sample("INFO  [Bin worker - 3] 2024-03-09 14:05:07,123  Shelf.java:93 - ready", Info, "ready"),
+        sample("Mar 09, 2024 2:05:07 PM SEVERE com.depot.Shelf - jam", Error, "jam"),
     ],
     ..TEXT
 };

@@ -40,6 +40,21 @@ pub const JSON: Format = Format {
             Error,
             "GET /bins 503 UF",
         ),
+        sample(
+            r#"{"instant":{"epochSecond":1709993107,"nanoOfSecond":5000},"level":"WARN","message":"low"}"#,
+            Warn,
+            "low",
+        ),
+        sample(
+            r#"{"record":{"level":{"name":"ERROR","no":40},"message":"jam","time":{"repr":"2024-03-09 14:05:07.1+00:00"}}}"#,
+            Error,
+            "jam",
+        ),
+        sample(
+            r#"{"DownstreamStatus":502,"RequestMethod":"GET","RequestPath":"/bins","level":"info","msg":"","time":"2024-03-09T14:05:07Z"}"#,
+            Info,
+            "GET /bins 502",
+        ),
         sample(r#"{"level":"warn","time":"2024-03-09T14:05:07Z","msg":"in an array"},"#, Warn, "in an array"),
     ],
     ..TEXT

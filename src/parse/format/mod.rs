@@ -13,6 +13,7 @@ mod dotnet;
 mod dump;
 mod envoy;
 mod general;
+mod gin;
 mod github;
 mod go_log;
 mod haproxy;
@@ -51,6 +52,7 @@ pub const FORMATS: &[Format] = &[
     haproxy::HAPROXY,
     access::ACCESS,
     envoy::ENVOY,
+    gin::GIN,
     apache::APACHE,
     coredns::COREDNS,
     dmesg::DMESG,

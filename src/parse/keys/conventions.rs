@@ -3,6 +3,8 @@
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     Time,
+    /// What a time in whole seconds leaves out.
+    Nanoseconds,
     Level,
     Message,
     /// Serilog's message with holes for the other keys.
@@ -71,16 +73,19 @@ pub fn meaning(key: &[u8]) -> Option<(Role, u8, Hint)> {
         b"time" | b"Time" | b"asctime" | b"timeMillis" => (Time, 3, plain),
         b"t" | b"T" | b"date" | b"datetime" | b"start_time" | b"time_local" | b"time_iso8601" => (Time, 2, plain),
         b"observedTimeUnixNano" | b"StartUTC" => (Time, 1, plain),
+        b"instant.epochSecond" | b"timestamp.seconds" | b"record.time.repr" => (Time, 1, plain),
+        b"instant.nanoOfSecond" | b"timestamp.nanos" => (Nanoseconds, 1, plain),
 
         b"levelname" | b"level_name" | b"log.level" | b"@l" | b"@level" => (Level, 5, plain),
         b"level" | b"Level" | b"lvl" | b"loglevel" | b"log_level" | b"LogLevel" => (Level, 4, plain),
+        b"record.level.name" => (Level, 4, plain),
         b"severityNumber" | b"SeverityNumber" => (Level, 3, Hint::OpenTelemetry),
         b"severity" | b"severityText" | b"SeverityText" | b"error_severity" => (Level, 2, Hint::Syslog),
         b"levelno" => (Level, 2, Hint::Python),
         b"L" | b"s" | b"at" => (Level, 1, Hint::Words),
 
         b"msg" | b"@m" | b"@message" | b"fields.message" | b"body.stringValue" => (Message, 4, plain),
-        b"message" | b"Message" | b"RenderedMessage" => (Message, 3, plain),
+        b"message" | b"Message" | b"RenderedMessage" | b"record.message" => (Message, 3, plain),
         b"short_message" => (Message, 3, Hint::Syslog),
         b"M" | b"Body" | b"textPayload" | b"event" | b"log" => (Message, 1, plain),
         b"@mt" | b"MessageTemplate" => (Template, 1, plain),
@@ -131,6 +136,7 @@ pub fn meaning(key: &[u8]) -> Option<(Role, u8, Hint)> {
         b"fields" | b"body" | b"src" | b"log.origin" | b"log.origin.file" | b"responseStatus" => (Parent, 0, plain),
         b"user" | b"req" | b"res" | b"request" | b"httpRequest" => (Parent, 0, plain),
         b"http" | b"http.request" | b"http.response" => (Parent, 0, plain),
+        b"instant" | b"record" | b"record.time" | b"record.level" => (Parent, 0, plain),
         _ => return None,
     })
 }

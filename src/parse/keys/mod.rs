@@ -10,8 +10,11 @@ use conventions::{Hint, ROLES, Role, meaning};
 use super::cursor::Cursor;
 use super::format::Header;
 use super::json::{self, Members, bare, decode};
+use super::stamp::Stamp;
+use super::value::parse_number;
 use super::{Context, level, spelling};
-use crate::api::Level;
+use crate::api::{Level, Micros};
+use crate::time::SECOND;
 
 /// The value that a line has for each role, as written.
 #[derive(Default)]
@@ -94,13 +97,17 @@ impl<'a> Keys<'a> {
     /// The message is all of `line` where no key gives one, or where the line is damaged.
     #[inline(always)]
     pub fn header(&mut self, line: &'a [u8], is_whole: bool, context: &mut Context<'a>) -> Header<'a> {
-        let stamp = spelling::whole_stamp(bare(self.raw(Role::Time)));
+        let mut stamp = spelling::whole_stamp(bare(self.raw(Role::Time)));
+        if self.has(Role::Nanoseconds) {
+            stamp = stamp.map(|stamp| self.with_nanoseconds(stamp));
+        }
         self.shown |= u32::from(stamp.is_some()) << Role::Time as u32;
         let mut header = Header { stamp, level: self.level(), message: line, ..Header::default() };
         if !is_whole {
             return header;
         }
-        if self.has(Role::Message) {
+        // Traefik's access log has a message, which is empty.
+        if self.has(Role::Message) && !(self.raw(Role::Message) == b"\"\"" && self.is_request()) {
             header.message = self.show(Role::Message, context).trim_ascii_end();
         } else if self.has(Role::Batch) {
             return batch::open_telemetry(line, context).unwrap_or(header);
@@ -114,6 +121,14 @@ impl<'a> Keys<'a> {
             header.more = self.show(Role::Stack, context).trim_ascii_end();
         }
         header
+    }
+
+    #[cold]
+    fn with_nanoseconds(&mut self, stamp: Stamp) -> Stamp {
+        let nanoseconds = parse_number(bare(self.raw(Role::Nanoseconds))).filter(|part| (0.0..1e9).contains(part));
+        let Some(nanoseconds) = nanoseconds.filter(|_| stamp.micros % SECOND == 0) else { return stamp };
+        self.shown |= 1 << Role::Nanoseconds as u32;
+        stamp.with_clock(stamp.micros + nanoseconds as Micros / 1000)
     }
 
     #[inline(always)]

@@ -15,7 +15,7 @@ const MILLISECONDS: Unit = Unit("ms", 1e3);
 const NANOSECONDS: Unit = Unit("ns", 1e9);
 
 impl<'a> Keys<'a> {
-    fn is_request(&self) -> bool {
+    pub(super) fn is_request(&self) -> bool {
         self.has(Role::Target) && (self.has(Role::Method) || self.hint(Role::Status) == Hint::Envoy)
     }
 

@@ -1,13 +1,16 @@
 //! Groups lines into records.
 
 mod belonging;
+mod java_util;
 mod partial;
 mod pretty;
 mod repeated;
+mod spread;
 
 use bumpalo::Bump;
 
 pub use belonging::MAX_RECORD_LINES;
+use spread::Spread;
 
 use super::continuation::{Look, look_of};
 use super::format::{Claim, Header};
@@ -166,15 +169,15 @@ impl<'a> Reader<'a> {
     /// Adds the line to the record that it goes on with, or else returns true.
     #[inline(never)]
     fn proves_new(&mut self, peeled: &mut Peeled<'a>) -> Result<bool, NeedsMore> {
-        let object = match peeled.joined {
-            None => pretty::Object::at(&peeled.layers, self.lines, &mut self.context)?,
+        let spread = match peeled.joined {
+            None => Spread::at(&peeled.layers, self.lines, &mut self.context)?,
             Some(_) => None,
         };
         let is_new = self.lines.starts_record(&peeled.line)
-            || object.as_ref().is_some_and(|object| object.has_time && !peeled.layers.is_indented())
+            || spread.as_ref().is_some_and(|spread| spread.has_time && !peeled.layers.is_indented())
             || !self.try_to_continue(peeled)?;
-        if let Some(object) = object.filter(|_| is_new) {
-            object.replace(peeled, &mut self.context);
+        if let Some(spread) = spread.filter(|_| is_new) {
+            spread.replace(peeled, &mut self.context);
             self.note_joined(peeled);
         }
         Ok(is_new)

@@ -127,9 +127,10 @@ impl Stamp {
         if (self.is_zoned() && self.year() != 0) || outer.month() == 0 {
             return self;
         }
-        let is_same_day = (self.parts.get() ^ outer.parts.get()) & DAY_AND_MONTH == 0;
-        let (placed, ahead) = if is_same_day && (self.year() == 0 || self.year() == outer.year()) {
-            (self.with_year(outer.year()), self.micros - outer.micros)
+        // A later day of that month may be a 29 February that the outer year lacks.
+        let is_in_month = self.month() == outer.month() && (self.day() <= outer.day() || self.month() != 2);
+        let (placed, ahead) = if is_in_month && (self.year() == 0 || self.year() == outer.year()) {
+            (self.with_year(outer.year()), Micros::from(self.day() - outer.day()) * DAY + self.micros - outer.micros)
         } else {
             self.placed_near(outer)
         };

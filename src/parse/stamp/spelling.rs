@@ -176,6 +176,7 @@ fn clock_alone(cursor: &mut Cursor) -> Option<Stamp> {
 fn at_clock(year: u32, month: u32, day: u32, cursor: &mut Cursor) -> Option<Stamp> {
     (cursor.skip(b"T")
         || cursor.skip(b" - ")
+        || cursor.skip(b" @ ")
         || cursor.skip(b", ")
         || cursor.skip(b"  ")
         || b" _:-|".contains(&cursor.take(1)?[0]))
