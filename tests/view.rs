@@ -162,6 +162,30 @@ fn narrowing_reads_only_where_the_wider_query_matched_and_going_back_reads_nothi
 }
 
 #[test]
+fn the_fields_and_the_table_of_a_recent_view_are_not_read_again_unless_the_log_has_grown() {
+    let start = "level=info msg=filled bin=1\nlevel=warn msg=low bin=2";
+    let log = Log::of(start);
+    let bins = |view: ViewSpec| {
+        log.view(view.clone());
+        let before = log.0.host().bytes_scanned.get();
+        let sum = log.stats(&format!("{} | stats sum(bin)", view.query));
+        let facets: Vec<Facet> = log.ask(Request::Facets { indexed_only: false });
+        let values = facets.into_iter().find(|facet| facet.name == "bin").unwrap().top.into_iter();
+        (
+            Vec::from_iter(values.map(|value| value.label)).join("+") + "=" + &sum,
+            log.0.host().bytes_scanned.get() > before,
+        )
+    };
+    assert_eq!(bins(filtered("")), ("1+2=3".into(), true));
+    assert_eq!(bins(filtered("level=warn")), ("2=2".into(), true));
+    let sorted = ViewSpec { sort: Some(Sort { field: "bin".into(), descending: true }), ..filtered("") };
+    assert_eq!(bins(sorted), ("1+2=3".into(), false));
+    let input = log.0.host().input("test.log", format!("{start}5").as_bytes(), common::MODIFIED);
+    log.ask::<()>(Request::Refresh { previous: 0, input });
+    assert_eq!(bins(filtered("")), ("1+25=26".into(), true));
+}
+
+#[test]
 fn a_comparison_shows_what_is_new_gone_or_much_more_frequent() {
     let line =
         |second: u32, caller: &str, message: &str| format!("I0309 14:00:{second:02}.000000 7 {caller}] {message}\n");

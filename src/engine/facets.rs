@@ -24,10 +24,15 @@ impl<H: Host> Engine<H> {
                 facets.push(facet(name, values.iter().map(|value| value.1).sum(), Some(values), None));
             }
         }
-        if indexed_only {
-            return Ok(facets);
+        if !indexed_only {
+            let read = self.recall(|state| &mut state.recent_facets, "", &records, self.read_facets(&records));
+            facets.extend_from_slice(&self.only_latest(Activity::Faceting, read).await?);
         }
-        let mut census = self.only_latest(Activity::Faceting, self.census(&records)).await?;
+        Ok(facets)
+    }
+
+    async fn read_facets(&self, records: &Records) -> Result<Vec<Facet>, Failure> {
+        let mut census = self.census(records).await?;
         if census.has_more_fields {
             self.warn_of_limit(format!(
                 "The log has more different fields than the limit of {MAX_FIELDS} for the Fields tab. Queries find them all."
@@ -43,12 +48,12 @@ impl<H: Host> Engine<H> {
         let rank =
             |name: &Name| COMMON.iter().position(|common| !name.own && *common == name.key).unwrap_or(COMMON.len());
         census.fields.arrange_by(|a, b| (rank(&a.name), b.count, &a.name).cmp(&(rank(&b.name), a.count, &b.name)));
-        facets.extend(census.fields.into_iter().map(|field| {
+        let facets = census.fields.into_iter().map(|field| {
             let name = field.name.to_string();
             let values = field.values.map(|values| values.labels.list.into_iter().zip(values.counts).collect());
             facet(&name, field.count, values, field.numbers.and_then(|numbers| distribution(&name, numbers)))
-        }));
-        Ok(facets)
+        });
+        Ok(facets.collect())
     }
 
     pub(super) async fn file_counts(&self, query: &str) -> Result<FileCounts, Failure> {

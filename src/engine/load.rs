@@ -171,7 +171,7 @@ impl State {
     fn forget_results(&mut self) {
         self.epoch += 1;
         self.next_announcement = 0.0;
-        (self.leaves, self.texts, self.sample) = Default::default();
+        (self.leaves, self.texts, self.sample, self.recent_facets, self.recent_tables) = Default::default();
         self.restart_view();
     }
 

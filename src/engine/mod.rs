@@ -37,6 +37,7 @@ mod findings;
 mod groups;
 mod pages;
 mod patterns;
+mod recent;
 mod spread;
 mod stats;
 mod suggest;
@@ -59,9 +60,10 @@ use futures::lock::Mutex;
 pub use host::{Host, Unpacked, Unpacking};
 pub use indexing::Tuning;
 pub use memory::MemoryHost;
+use recent::Recent;
 use tasks::{Activity, apart};
 
-use crate::api::{Failure, Input, Progress, Reply, Request, Settings, Warning};
+use crate::api::{Facet, Failure, Input, Progress, Reply, Request, Settings, Table, Warning};
 use crate::classify::built_in_rules;
 use crate::index::Index;
 use crate::scan::Census;
@@ -97,6 +99,8 @@ struct State {
     texts: text::TextCache,
     /// The fields of some records, and the size of the log when they were picked.
     sample: Option<(u64, Rc<Census>)>,
+    recent_facets: Recent<Vec<Facet>>,
+    recent_tables: Recent<Table>,
     /// Those that wait to be asked for their next page.
     sharings: Vec<share::Sharing>,
     loading: Option<Progress>,
@@ -171,7 +175,9 @@ impl<H: Host> Engine<H> {
                 later(async move { self.patterns(&scope, rarest_first, limit).await }, Reply::Patterns)
             }
             Request::Facets { indexed_only } => later(self.facets(indexed_only), Reply::Facets),
-            Request::Stats { query } => later(async move { self.stats(&query).await }, Reply::Table),
+            Request::Stats { query } => {
+                later(async move { self.stats(&query).await.map(Rc::unwrap_or_clone) }, Reply::Table)
+            }
             Request::TablePage { query, order, limit } => {
                 later(async move { self.table_page(&query, order, limit).await }, Reply::TablePage)
             }

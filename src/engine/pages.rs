@@ -1,7 +1,7 @@
 //! The first part of answers that can be too long for the page to take in at once.
 
 use super::{Activity, Engine, Host};
-use crate::api::{Failure, FindingsPage, Scope, Severity, TableOrder, TablePage};
+use crate::api::{Failure, FindingsPage, Scope, Severity, Table, TableOrder, TablePage};
 use crate::query::row_order;
 
 impl<H: Host> Engine<H> {
@@ -20,13 +20,10 @@ impl<H: Host> Engine<H> {
         order: Option<TableOrder>,
         limit: u32,
     ) -> Result<TablePage, Failure> {
-        let mut table = self.only_latest(Activity::Tabulating, self.stats(query)).await?;
-        let total = table.rows.len() as u32;
-        if let Some(order) = order {
-            let first = row_order(&table, order).into_iter().take(limit as usize);
-            table.rows = first.map(|row| table.rows[row].clone()).collect();
-        }
-        table.rows.truncate(limit as usize);
-        Ok(TablePage { table, total })
+        let whole = self.only_latest(Activity::Tabulating, self.stats(query)).await?;
+        let places = order.map_or_else(|| (0..whole.rows.len()).collect(), |order| row_order(&whole, order));
+        let rows = places.into_iter().take(limit as usize).map(|row| whole.rows[row].clone()).collect();
+        let table = Table { keys: whole.keys.clone(), measures: whole.measures.clone(), rows };
+        Ok(TablePage { table, total: whole.rows.len() as u32 })
     }
 }

@@ -1,5 +1,7 @@
 //! `| stats … by …`.
 
+use std::rc::Rc;
+
 use super::{Engine, Host};
 use crate::api::{Failure, Table, TableRow, Unit};
 use crate::hash::{HashedMap, mix};
@@ -12,18 +14,18 @@ use crate::sorting::Arrange;
 const MAX_GROUPS: usize = 200_000;
 
 impl<H: Host> Engine<H> {
-    pub(super) async fn stats(&self, query: &str) -> Result<Table, Failure> {
+    pub(super) async fn stats(&self, query: &str) -> Result<Rc<Table>, Failure> {
         self.until_current(async || {
             let (plan, stats) = self.state_mut().plan_with_stats(query)?;
             let stats = stats
                 .ok_or_else(|| Failure::invalid("The query has no “| stats”, such as “| stats count by level”."))?;
             let records = self.select_planned(&plan).await?;
-            self.tabulate(&records, stats).await
+            self.recall(|state| &mut state.recent_tables, query, &records, self.tabulate(&records, stats)).await
         })
         .await
     }
 
-    pub(super) async fn tabulate(&self, records: &Records, stats: Stats) -> Result<Table, Failure> {
+    async fn tabulate(&self, records: &Records, stats: Stats) -> Result<Table, Failure> {
         let mut groups = Groups::new(stats);
         let of_kind: Option<Vec<_>> =
             groups.stats.by.iter().map(|name| name.indexed().filter(|field| field.is_of_kind())).collect();
