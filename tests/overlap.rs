@@ -2,6 +2,7 @@
 
 mod common;
 
+use std::assert_matches;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -247,10 +248,10 @@ fn an_answer_that_an_append_overtakes_counts_the_log_before_or_after_it() {
         busy.send(Request::Refresh { previous: before.blob, input: after }, drop);
         busy.send(Request::Stats { query: "moved | stats count(tries)".into() }, |reply| {
             let count = reply_as::<Table>(reply.unwrap()).rows[0].measures[0];
-            assert!(matches!(count, Some(60.0 | 65.0)), "{count:?}");
+            assert_matches!(count, Some(60.0 | 65.0));
         });
         busy.send(Request::Records { query: "tries>=0".into(), offset: 0, limit: 99 }, |reply| {
-            assert!(matches!(reply_as::<Records>(reply.unwrap()).records.len(), 60 | 65));
+            assert_matches!(reply_as::<Records>(reply.unwrap()).records.len(), 60 | 65);
         });
         busy.settle();
         let lines: Vec<u32> = busy.ask::<Rows>(all_rows()).rows.iter().map(|row| row.place.line).collect();

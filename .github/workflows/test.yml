@@ -18,10 +18,10 @@ jobs:
         with:
           persist-credentials: false
       # The oldest Rust that Cargo.toml allows. A newer clippy brings new lints.
-      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - run: rustup toolchain install 1.100 --profile minimal && rustup default 1.100
       - uses: actions/setup-node@v4
         with:
-          node-version: 20
+          node-version: 26
       - uses: actions/cache@v4
         with:
           path: |

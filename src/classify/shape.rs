@@ -196,7 +196,7 @@ mod tests {
     use super::*;
 
     fn placeholder(word: &[u8]) -> Placeholder {
-        match word.strip_prefix(b":").unwrap_or(word) {
+        match word.trim_prefix(b":") {
             [b'4', b'0'..=b'9', b'0'..=b'9'] => Placeholder::ClientError,
             [b'5', b'0'..=b'9', b'0'..=b'9'] => Placeholder::ServerError,
             [b'1'..=b'9', b's'] | [b'1'..=b'9', .., b'0'..=b'9', b's'] => Placeholder::Seconds,

@@ -1,5 +1,7 @@
 //! Gathers the values of fields, from the index or by reading.
 
+use std::mem::DropGuard;
+
 use super::indexing::changed;
 use super::{Activity, Engine, Host, State};
 use crate::api::{Failure, Progress};
@@ -51,7 +53,8 @@ impl<H: Host> Engine<H> {
     ) -> Result<(), Failure> {
         let task = |state: &State, blocks: &[usize]| task(state.picks(records, blocks));
         let report = |done| self.announce_analysis(Some(Progress { doing: doing.to_owned(), done }));
-        let _tidy = OnDrop(|| self.announce_analysis(None));
+        // Also when this future is dropped half-way.
+        let _tidy = DropGuard::new(self, |engine| engine.announce_analysis(None));
         let blocks = self.state().index.blocks_holding(records);
         self.cancellable(Activity::Analysing, self.visit_blocks(&blocks, task, report, take)).await
     }
@@ -101,14 +104,5 @@ impl State {
             Level => Some((self.index.kinds.facts(entry.kind()).level as u8).into()),
             _ => None,
         }
-    }
-}
-
-/// Runs also when the future that holds it is dropped half-way.
-struct OnDrop<F: FnMut()>(F);
-
-impl<F: FnMut()> Drop for OnDrop<F> {
-    fn drop(&mut self) {
-        self.0();
     }
 }

@@ -61,9 +61,8 @@ impl<H: Host> Engine<H> {
             let lines: Vec<(Option<u32>, &[u8])> = match form {
                 TextForm::Message => parsed.message_lines(record).map(|line| (None, line)).collect(),
                 TextForm::Original => {
-                    let without_end = |line| {
-                        <[u8]>::strip_suffix(line, b"\n").map_or(line, |line| line.strip_suffix(b"\r").unwrap_or(line))
-                    };
+                    let without_end =
+                        |line| <[u8]>::strip_suffix(line, b"\n").map_or(line, |line| line.trim_suffix(b"\r"));
                     parsed
                         .original(record)
                         .map(|(number, line)| (Some(entry.block.first_line + number), without_end(line)))

@@ -70,7 +70,7 @@ impl<H: Host> Engine<H> {
             }
             let too_many =
                 || Failure::invalid("The field has more different values than the limit of a million for sorting.");
-            (keys.labels.list.len() <= MAX_SORTED_TEXTS).then_some(()).ok_or_else(too_many)
+            (keys.labels.list.len() <= MAX_SORTED_TEXTS).ok_or_else(too_many)
         })
         .await
     }

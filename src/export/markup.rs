@@ -14,7 +14,7 @@ impl Markup {
     }
 
     pub fn block(self, text: &str) -> String {
-        let text = text.strip_suffix('\n').unwrap_or(text);
+        let text = text.trim_suffix('\n');
         match self {
             Self::Markdown => {
                 let longest_run = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);

@@ -31,7 +31,7 @@ struct Traced {
 
 impl Redactor {
     pub fn new<'a>(masker: Masker, remarks: impl Iterator<Item = &'a str>) -> Self {
-        let remarks = remarks.flat_map(|text| text.bytes().chain([b'\n'])).map(|byte| byte.to_ascii_lowercase());
+        let remarks = remarks.flat_map(|text| text.bytes().chain(*b"\n")).map(|byte| byte.to_ascii_lowercase());
         Self { masker, remarks: remarks.collect(), quoted: BTreeSet::new() }
     }
 
@@ -118,7 +118,7 @@ impl Redactor {
             };
             text = apply(&text, &memmem::find_iter(&lower, secret).map(at).collect::<Vec<_>>());
         }
-        String::from_utf8_lossy(&text).into_owned()
+        String::from_utf8_lossy_owned(text)
     }
 
     pub fn report(&self) -> Vec<Tally> {
@@ -156,7 +156,7 @@ impl Redactor {
 /// The place and the value of the number that ends `line`, before any comma.
 fn last_number(line: &[u8]) -> Option<(Range<usize>, u8)> {
     let line = line.trim_ascii_end();
-    let line = line.strip_suffix(b",").unwrap_or(line);
+    let line = line.trim_suffix(b",");
     let start = line.iter().rposition(|byte| !byte.is_ascii_digit())? + 1;
     Some((start..line.len(), str::from_utf8(&line[start..]).ok()?.parse().ok()?))
 }

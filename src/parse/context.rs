@@ -16,6 +16,7 @@ pub const GIVEN_NAMES: &[&str] = &[
     "frontend",
     "logger",
     "msgid",
+    "origin",
     "qname",
     "qtype",
     "rcode",
@@ -220,6 +221,5 @@ impl<'a> Context<'a> {
 
 /// Where `part` starts, if it is a slice of `whole`.
 pub fn offset_in(whole: &[u8], part: &[u8]) -> Option<usize> {
-    let offset = part.as_ptr().addr().checked_sub(whole.as_ptr().addr())?;
-    (offset + part.len() <= whole.len()).then_some(offset)
+    whole.subslice_range(part).map(|range| range.start)
 }

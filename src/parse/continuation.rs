@@ -59,7 +59,7 @@ pub fn is_frame(body: &[u8]) -> bool {
 /// A stack frame's place in the source. It holds no arguments, so equal stacks have equal such lines.
 pub fn is_frame_location(body: &[u8]) -> bool {
     if let Some(call) = body.strip_prefix(b"at ") {
-        let call = call.strip_prefix(b"async ").unwrap_or(call);
+        let call = call.trim_prefix(b"async ");
         let name = Cursor(call).word().unwrap_or_default();
         return name.iter().any(|byte| b"(/:".contains(byte)) || (call.ends_with(b")") && call.contains(&b':'));
     }

@@ -54,10 +54,10 @@ fn served_request<'a>(message: &'a [u8], context: &mut Context<'a>) -> Option<()
         None => context.common("watch", b"true"),
     }
     let last_line = cursor.0.rsplit(|&byte| byte == b'\n').next()?.trim_ascii();
-    let origin = last_line.strip_prefix(b"hijacked ").unwrap_or(last_line);
-    if let Some(origin) = origin.strip_prefix(b"[").and_then(|origin| origin.strip_suffix(b"]")) {
+    let origin = last_line.trim_prefix(b"hijacked ");
+    if let Some(origin) = origin.strip_circumfix(b"[", b"]") {
         let (agent, client) = origin.split_at(memchr::memrchr(b' ', origin).unwrap_or(0));
-        let bare_agent = agent.strip_prefix(b"[").and_then(|agent| agent.strip_suffix(b"]"));
+        let bare_agent = agent.strip_circumfix(b"[", b"]");
         context.common("agent", bare_agent.unwrap_or(agent));
         context.common("client", client.trim_ascii());
     }

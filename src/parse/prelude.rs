@@ -254,7 +254,7 @@ fn level_letter(mut cursor: Cursor) -> Option<(Level, Emphasis, Cursor)> {
 
 /// `production.ERROR`, `shelf.py[ERROR]` or `Server thread/INFO`.
 fn level_suffix(column: &[u8]) -> Option<Level> {
-    let column = column.strip_suffix(b"]").unwrap_or(column);
+    let column = column.trim_suffix(b"]");
     let (name, word) = column.split_at(column.iter().rposition(|byte| !byte.is_ascii_uppercase())? + 1);
     matches!(name, [_, .., b'.' | b'/' | b'[']).then(|| level::from_word(word))?
 }
@@ -282,7 +282,7 @@ pub fn column<'a>(cursor: &mut Cursor<'a>) -> Option<Column<'a>> {
         first if first.is_ascii_alphanumeric() || b"_#<".contains(&first) => {
             let word = Cursor(near).any(|byte| !matches!(byte, b' ' | b'\t' | b'|' | b'"' | b'=' | b','));
             (!matches!(near.get(word.len()), Some(b'"' | b'='))).then_some(())?;
-            return cursor.take(word.strip_suffix(b":").unwrap_or(word).len()).map(Column::Word);
+            return cursor.take(word.trim_suffix(b":").len()).map(Column::Word);
         }
         _ => return None,
     };

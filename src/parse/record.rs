@@ -135,7 +135,7 @@ impl<'a> Parsed<'a> {
     pub fn later_lines(&self, record: &Record<'a>) -> impl Iterator<Item = &'a [u8]> {
         let more = Some(record.header.more).filter(|more| !more.is_empty()).into_iter();
         let decoded = more.flat_map(|more| more.split(|&byte| byte == b'\n'));
-        let decoded = decoded.map(|line| line.strip_suffix(b"\r").unwrap_or(line));
+        let decoded = decoded.map(|line| line.trim_suffix(b"\r"));
         decoded.chain(self.pieces(record).filter_map(|piece| Some(piece.line?.1)))
     }
 

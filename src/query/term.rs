@@ -73,7 +73,7 @@ impl<'a> Parser<'a> {
         }
         let length = self.rest().find(|character| !is_name_character(character)).unwrap_or(self.rest().len());
         let written = &self.rest()[..length];
-        let key = written.strip_prefix('.').unwrap_or(written);
+        let key = written.trim_prefix('.');
         is_bare_name(key).then(|| Name { key: key.to_owned(), own: self.take(length, Role::Field) != key })
     }
 

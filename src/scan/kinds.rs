@@ -152,10 +152,7 @@ impl KindTable {
         }
         self.new_kinds += 1;
         let message = record.header.message;
-        // Checking valid text is several times faster than the lossy conversion.
-        let text = |bytes: &[u8]| {
-            str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into_owned(), str::to_owned)
-        };
+        let text = |bytes: &[u8]| String::from_utf8_lossy_owned(bytes.to_vec());
         self.kinds.push(Kind {
             key,
             traits,

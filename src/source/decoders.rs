@@ -146,22 +146,25 @@ pub fn zstd(mut input: impl BufRead) -> impl Read {
 
 /// Leaves out the byte order mark. Broken pairs become U+FFFD.
 pub fn utf16(input: &mut Stream, big_endian: bool) -> impl Read {
-    let unit = move |&pair: &[u8; 2]| if big_endian { u16::from_be_bytes(pair) } else { u16::from_le_bytes(pair) };
+    let (decode, high_byte): (fn(&[u8]) -> String, _) =
+        if big_endian { (String::from_utf16be_lossy, 0) } else { (String::from_utf16le_lossy, 1) };
     let mut ready = VecDeque::new();
     input.consume(2);
     ReadWith(move |out: &mut [u8]| {
         if ready.is_empty() {
-            let mut units: Vec<u16> = input.peek(4).as_chunks().0.iter().map(unit).collect();
-            if units.len() > 1 {
-                units.pop_if(|last| (0xd800..0xdc00).contains(last));
-            }
-            if units.is_empty() && !input.fill_buf()?.is_empty() {
+            // The first half of a surrogate pair waits for the second.
+            let units = match input.peek(4).as_chunks::<2>().0 {
+                [whole @ .., last] if !whole.is_empty() && (0xd8..0xdc).contains(&last[high_byte]) => whole,
+                units => units,
+            };
+            let length = size_of_val(units);
+            ready = decode(units.as_flattened()).into_bytes().into();
+            if length == 0 && !input.fill_buf()?.is_empty() {
                 input.consume(1);
                 input.fill_buf()?;
                 return Err(cut_off());
             }
-            input.consume(units.len() * 2);
-            ready = String::from_utf16_lossy(&units).into_bytes().into();
+            input.consume(length);
         }
         ready.read(out)
     })

@@ -145,7 +145,7 @@ fn wasm_target(sh: &Shell) -> Result<()> {
 }
 
 pub fn npm(sh: &Shell) -> Result<PathBuf> {
-    find(sh, "npm").context("install Node 20 or later, with npm")
+    find(sh, "npm").context("install Node 26 or later, with npm")
 }
 
 /// Node looks for packages beside the code, so the checkout gets a link to them.

@@ -108,7 +108,7 @@ impl Masker {
     pub fn mask(&mut self, text: &str) -> String {
         self.meant = Meant::default();
         let masked = apply(text.as_bytes(), &self.find(text.as_bytes(), &Grammar::default()));
-        String::from_utf8_lossy(&masked).into_owned()
+        String::from_utf8_lossy_owned(masked)
     }
 
     /// Everything found so far, the gravest kind first.

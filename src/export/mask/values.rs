@@ -53,7 +53,7 @@ pub fn enclosed(text: &[u8], start: usize) -> Option<Range<usize>> {
 fn next_item(text: &[u8], end: usize) -> Option<usize> {
     let escapes = text[end..].iter().take_while(|&&byte| byte == b'\\').count();
     let rest = text.get(end + escapes + 1..)?.strip_prefix(b",")?;
-    Some(text.len() - rest.strip_prefix(b" ").unwrap_or(rest).len())
+    Some(text.len() - rest.trim_prefix(b" ").len())
 }
 
 fn quoted(text: &[u8], start: usize) -> Option<Range<usize>> {

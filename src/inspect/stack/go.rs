@@ -71,7 +71,7 @@ fn call<'a>(previous: &'a str, line: &'a str) -> Option<(&'a str, &'a str)> {
         Some(call) => call.rsplit_once('(')?.0,
         None => previous.split(" in goroutine ").next()?,
     };
-    let name = function.strip_prefix("created by ").unwrap_or(function);
+    let name = function.trim_prefix("created by ");
     let is_name = !name.contains([' ', ':']) && (name.contains('.') || name == "panic");
     is_name.then_some((function, location))
 }

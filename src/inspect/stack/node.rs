@@ -20,7 +20,7 @@ fn classify(line: &str) -> Line<'_> {
 /// `at async fill (shelf.js:5:9)` or `at shelf.js:5:9`. The last one can open the error's properties.
 fn frame(line: &str) -> Option<Frame> {
     let call = line.strip_prefix("at ")?.trim_end_matches([' ', '{', ',']);
-    let call = call.strip_prefix("async ").unwrap_or(call);
+    let call = call.trim_prefix("async ");
     let (function, location) =
         call.strip_suffix(')').and_then(|call| call.split_once(" (")).unwrap_or(("<anonymous>", call));
     let is_built_in = matches!(location, "<anonymous>" | "native") || location.starts_with("index ");

@@ -98,7 +98,7 @@ impl Tree {
         for (position, Entry { key, value }) in entries.into_iter().enumerate() {
             let key = key.map_or(Key::Index(position), |key| {
                 let key = &brackets.text[key];
-                Key::Name(key.strip_prefix('"').and_then(|key| key.strip_suffix('"')).map_or(key.into(), unescape))
+                Key::Name(key.strip_circumfix('"', '"').map_or(key.into(), unescape))
             });
             self.add(brackets, value, Node { key, parent: Some(index), depth, ..Node::default() });
         }

@@ -80,7 +80,7 @@ fn number_reading(written: &str, key: &Key) -> Option<String> {
 /// `(*T)(nil)`, `[]string(nil)`, `(*T)(0xc0001)`
 fn conversion(written: &str) -> Option<Leaf> {
     let (type_name, value) = written.strip_suffix(')')?.rsplit_once('(')?;
-    let enclosed = type_name.strip_prefix('(').and_then(|name| name.strip_suffix(')'));
+    let enclosed = type_name.strip_circumfix('(', ')');
     match value {
         "nil" if enclosed.is_some() || !type_name.replace(" {", "").contains(' ') => {
             Some(Leaf::new(Kind::Empty, value, enclosed.unwrap_or(type_name)))
@@ -91,7 +91,7 @@ fn conversion(written: &str) -> Option<Leaf> {
 
 /// `time.Date(2024, time.March, 9, 14, 5, 7, 0, time.UTC)`
 fn date_call(written: &str) -> Option<Leaf> {
-    let arguments: Vec<&str> = written.strip_prefix("time.Date(")?.strip_suffix(')')?.splitn(8, ", ").collect();
+    let arguments: Vec<&str> = written.strip_circumfix("time.Date(", ')')?.splitn(8, ", ").collect();
     let [year, month, day, hour, minute, second, nanos, zone] = arguments[..] else { return None };
     let month = month_number(month.trim_start_matches("time.").as_bytes())?;
     let fraction = format!(".{nanos:0>9}");

@@ -74,5 +74,5 @@ fn text<'a>(value: &'a [u8], context: &mut Context<'a>) -> &'a [u8] {
         }
         _ => json::decode(value, context),
     };
-    text.strip_suffix(b"\n").unwrap_or(text)
+    text.trim_suffix(b"\n")
 }

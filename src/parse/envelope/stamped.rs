@@ -19,8 +19,7 @@ fn open<'a>(line: &'a [u8], _: &mut Context<'a>) -> Option<Opened<'a>> {
     (cursor.skip(b" ") || cursor.0.is_empty()).then_some(())?;
     // Collectors write seven or nine digits. A shorter stamp before a level is the application's own.
     if line.get(20..).is_none_or(|fraction| Cursor(fraction).digits::<7>().is_none()) {
-        let word = Cursor(cursor.0.strip_prefix(b"-").unwrap_or(cursor.0).trim_ascii_start())
-            .any(|byte| byte.is_ascii_alphabetic());
+        let word = Cursor(cursor.0.trim_prefix(b"-").trim_ascii_start()).any(|byte| byte.is_ascii_alphabetic());
         level::from_word(word).is_none().then_some(())?;
     }
     Some(Opened { content: cursor.0, stamp: Some(stamp), ..Opened::default() })

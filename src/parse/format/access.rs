@@ -82,9 +82,9 @@ fn later_columns<'a>(mut cursor: Cursor<'a>, context: &mut Context<'a>) -> Optio
 }
 
 fn ingress_columns<'a>(mut columns: impl Iterator<Item = &'a [u8]>, context: &mut Context<'a>) -> Option<()> {
-    context.common("backend", columns.next()?.strip_prefix(b"[")?.strip_suffix(b"]")?);
+    context.common("backend", columns.next()?.strip_circumfix(b"[", b"]")?);
     let upstream = columns.find(|column| !column.starts_with(b"[") || !column.ends_with(b"]"))?;
-    context.present("upstream", upstream.strip_suffix(b",").unwrap_or(upstream));
+    context.present("upstream", upstream.trim_suffix(b","));
     context.present("request_id", columns.last()?);
     Some(())
 }

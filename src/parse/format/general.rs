@@ -86,10 +86,7 @@ fn without_stamp<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header
         return Some(whole(level, Claim::Weak));
     }
     // zerolog writes this where it has no time.
-    match Prelude::of(
-        line.strip_prefix(b"<nil> ").unwrap_or(line),
-        context.around.is_stamped && !context.around.is_indented,
-    ) {
+    match Prelude::of(line.trim_prefix(b"<nil> "), context.around.is_stamped && !context.around.is_indented) {
         Some(prelude) if prelude.level != Level::None && !prelude.rest.is_empty() => {
             Some(Header { claim: Claim::Likely, ..header(prelude, context) })
         }

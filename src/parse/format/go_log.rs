@@ -24,7 +24,7 @@ fn read<'a>(line: &'a [u8], _: &mut Context<'a>) -> Option<Header<'a>> {
     let mut level = Level::None;
     if !line[0].is_ascii_digit() {
         let prefix = cursor.word()?;
-        let name = prefix.strip_suffix(b":").or_else(|| prefix.strip_prefix(b"[")?.strip_suffix(b"]"))?;
+        let name = prefix.strip_suffix(b":").or_else(|| prefix.strip_circumfix(b"[", b"]"))?;
         level = level::from_word(name).unwrap_or_default();
         cursor.spaces()?;
     }

@@ -166,7 +166,7 @@ impl<'a> Header<'a> {
     pub(super) fn split_lines(&mut self, context: &Context<'a>) {
         let Some(end) = memchr::memchr(b'\n', self.message) else { return };
         let (first, later) = (&self.message[..end], &self.message[end + 1..]);
-        self.message = first.strip_suffix(b"\r").unwrap_or(first);
+        self.message = first.trim_suffix(b"\r");
         self.more = if self.more.is_empty() { later } else { context.derive(&[later, b"\n", self.more]) };
     }
 }

@@ -47,7 +47,7 @@ fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
 
 fn module_path<'a>(cursor: &mut Cursor<'a>) -> Option<&'a [u8]> {
     let path = { *cursor }.some(|byte| byte.is_ascii_alphanumeric() || b"_:".contains(&byte))?;
-    cursor.take(path.strip_suffix(b":").unwrap_or(path).len())
+    cursor.take(path.trim_suffix(b":").len())
 }
 
 /// `pick{bin=7}:scan: `. The cursor stays where it is if there are none.

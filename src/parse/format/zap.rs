@@ -63,5 +63,5 @@ fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
 
 /// Istio has names such as `envoy config`.
 fn is_logger(text: &[u8]) -> bool {
-    memchr::memchr(b' ', text.strip_prefix(b"envoy ").unwrap_or(text)).is_none() && !text.ends_with(b":")
+    memchr::memchr(b' ', text.trim_prefix(b"envoy ")).is_none() && !text.ends_with(b":")
 }

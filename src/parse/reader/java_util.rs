@@ -19,7 +19,7 @@ pub(super) fn two_lines<'a>(
     let (Some(stamp), Some(class), None) = (stamp, source.next(), source.nth(1)) else { return Ok(None) };
     let mut second = None;
     follow_writer(first, ahead, context, &mut |line, layers| {
-        second = Some((line, layers.body())).filter(|_| !layers.partial && !ahead.starts_record(&line));
+        second = (!layers.partial && !ahead.starts_record(&line)).then_some((line, layers.body()));
         false
     })?;
     Ok(second.and_then(|(line, text)| {

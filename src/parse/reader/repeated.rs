@@ -64,5 +64,5 @@ fn without_shared_tags<'a>(message: &'a [u8], first: &[u8]) -> &'a [u8] {
 fn with_indentation<'a>(line: &'a [u8], message: &'a [u8]) -> &'a [u8] {
     let Some(start) = offset_in(line, message) else { return message };
     let indented = &line[line[..start].trim_ascii_end().len()..start + message.len()];
-    indented.strip_prefix(b" ").unwrap_or(indented)
+    indented.trim_prefix(b" ")
 }

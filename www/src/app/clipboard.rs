@@ -42,7 +42,7 @@ impl App {
                     return Err(Failure::invalid(format!("Over {limit} is too much to copy. Export it instead.")));
                 }
             }
-            app.copy(String::from_utf8_lossy(&bytes).into_owned(), &format::counted(total, "record"));
+            app.copy(String::from_utf8_lossy_owned(bytes), &format::counted(total, "record"));
             Ok(())
         });
     }

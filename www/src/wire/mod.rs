@@ -74,7 +74,7 @@ pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, Failure> {
 }
 
 pub fn to_buffer(value: &impl Serialize) -> Result<ArrayBuffer, Failure> {
-    Ok(Uint8Array::from(postcard::to_stdvec(value).map_err(garbled)?.as_slice()).buffer())
+    Ok(Uint8Array::from(postcard::to_vec(value).map_err(garbled)?.as_slice()).buffer())
 }
 
 pub fn from_buffer<T: DeserializeOwned>(buffer: ArrayBuffer) -> Result<T, Failure> {

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
+use std::mem::DropGuard;
 use std::rc::{Rc, Weak};
 
 use futures::channel::oneshot;
@@ -116,7 +117,11 @@ impl Peer {
         self.post(&ToWorker::Call(id, Js(to_js(body)?)), transfer)?;
         let (sender, answer) = oneshot::channel();
         self.waiting.borrow_mut().insert(id, sender);
-        let _cancel = CancelOnDrop { peer: self, id };
+        let _cancel_if_dropped = DropGuard::new(id, |id| {
+            if self.waiting.borrow_mut().remove(&id).is_some() {
+                _ = self.post(&ToWorker::Cancel(id), None);
+            }
+        });
         answer.await.unwrap_or_else(|_| Err(Failure::superseded()))
     }
 
@@ -186,19 +191,6 @@ impl Peer {
 impl Drop for Peer {
     fn drop(&mut self) {
         self.worker.terminate();
-    }
-}
-
-struct CancelOnDrop<'a> {
-    peer: &'a Peer,
-    id: CallId,
-}
-
-impl Drop for CancelOnDrop<'_> {
-    fn drop(&mut self) {
-        if self.peer.waiting.borrow_mut().remove(&self.id).is_some() {
-            _ = self.peer.post(&ToWorker::Cancel(self.id), None);
-        }
     }
 }
 

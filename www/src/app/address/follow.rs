@@ -59,7 +59,7 @@ async fn open_logs(app: &App, logs: &Logs, picked: &Cell<bool>) -> bool {
         // The failure of a download is shown by itself, with a way to try again.
         app.spawn(async move |app| open_urls(app, urls, how).await);
     };
-    let mut fetch = Some(fetch).filter(|_| !logs.urls.is_empty());
+    let mut fetch = (!logs.urls.is_empty()).then_some(fetch);
     if must_ask {
         app.update(|state| state.link_notice = Some(LinkNotice::AsksFor(logs.files.clone())));
     } else if logs.demo {

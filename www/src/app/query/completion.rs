@@ -18,7 +18,7 @@ pub fn stub_at(query: &str, caret: usize) -> Option<Stub> {
         return None;
     }
     let term = before.rsplit([' ', '(', ',', '|']).next()?;
-    let term = term.strip_prefix('-').unwrap_or(term);
+    let term = term.trim_prefix('-');
     let name_end = term.find(|c: char| !c.is_alphanumeric() && !"._-@".contains(c)).unwrap_or(term.len());
     let (name, rest) = term.split_at(name_end);
     let value = ["!=", ">=", "<=", "=", ":", ">", "<"].iter().find_map(|operator| rest.strip_prefix(operator));

@@ -122,7 +122,7 @@ fn attachment_name(disposition: &str) -> Option<&str> {
 
 /// The type alone does not tell, since some servers call every file HTML.
 fn is_web_page(content_type: &str, start: &[u8]) -> bool {
-    let start = start.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(start).trim_ascii_start();
+    let start = start.trim_prefix(b"\xEF\xBB\xBF").trim_ascii_start();
     content_type.contains("html") && matches!(start, [b'<', b'!' | b'?' | b'a'..=b'z' | b'A'..=b'Z', ..])
 }
 

@@ -71,7 +71,7 @@ pub fn AsText(AsTextProps { blob }: &AsTextProps) -> Html {
     let (wanted, text) = (use_state(|| blob.size() <= SHOWN_AT_ONCE_BYTES), use_state(|| None));
     let is_framed = parent().is_some();
     use_task((blob.clone(), *wanted), {
-        let (blob, text) = (Some(blob.clone()).filter(|_| *wanted && is_framed), text.setter());
+        let (blob, text) = ((*wanted && is_framed).then(|| blob.clone()), text.setter());
         async move {
             let Some(blob) = blob else { return };
             text.set(JsFuture::from(blob.text()).await.ok().and_then(|text| text.as_string()));

@@ -200,7 +200,7 @@ fn snapshot_name(shared: &Shared) -> String {
 pub fn stem(name: &str) -> &str {
     let mut name = name.rsplit('/').next().unwrap_or_default();
     for ending in [".gz", ".zst", ".xz", ".bz2", ".zip", ".tgz", ".tar", ".log", ".txt", ".jsonl", ".json"] {
-        name = name.strip_suffix(ending).unwrap_or(name);
+        name = name.trim_suffix(ending);
     }
     if name.is_empty() { "log" } else { name }
 }

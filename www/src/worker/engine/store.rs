@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::mem::DropGuard;
 use std::rc::Rc;
 
 use logpane::api::{BlobId, Failure, Span};
@@ -94,9 +95,9 @@ impl Store {
     }
 
     /// Shields blobs from [`Self::keep_only`] until the result is dropped.
-    pub fn pin(&self, blobs: Vec<BlobId>) -> Pin<'_> {
+    pub fn pin(&self, blobs: Vec<BlobId>) -> impl Drop {
         self.pinned.borrow_mut().extend(&blobs);
-        Pin { store: self, blobs }
+        DropGuard::new(blobs, |blobs| blobs.iter().for_each(|blob| _ = self.pinned.borrow_mut().remove(blob)))
     }
 
     /// How many more bytes may be copied.
@@ -104,17 +105,5 @@ impl Store {
         let entries = self.entries.borrow();
         let copies = entries.values().filter(|entry| entry.copied.get());
         PRIVATE_COPY_BYTES.saturating_sub(copies.map(|entry| entry.bytes.borrow().len()).sum())
-    }
-}
-
-pub struct Pin<'a> {
-    store: &'a Store,
-    blobs: Vec<BlobId>,
-}
-
-impl Drop for Pin<'_> {
-    fn drop(&mut self) {
-        let mut pinned = self.store.pinned.borrow_mut();
-        self.blobs.iter().for_each(|blob| _ = pinned.remove(blob));
     }
 }

@@ -133,7 +133,7 @@ impl Draft {
 }
 
 fn signed(text: &str) -> (i32, &str) {
-    text.strip_prefix('-').map_or((1, text.strip_prefix('+').unwrap_or(text)), |rest| (-1, rest))
+    text.strip_prefix('-').map_or((1, text.trim_prefix('+')), |rest| (-1, rest))
 }
 
 fn read_zone(text: &str) -> Option<i32> {

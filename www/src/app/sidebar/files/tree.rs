@@ -47,7 +47,7 @@ pub fn folder_query(path: &str) -> String {
 
 /// A short name for what [`folder_query`] selects.
 pub fn folder_of(filter: &str) -> Option<String> {
-    let path = filter.strip_prefix("file=~/^")?.strip_suffix('/').filter(|path| path.ends_with(['/', '_']))?;
+    let path = filter.strip_circumfix("file=~/^", '/').filter(|path| path.ends_with(['/', '_']))?;
     Some(last_part(path).replace('\\', ""))
 }
 
