@@ -324,6 +324,51 @@ fn journal_json_takes_bytes_and_null_and_yields_to_the_inner_level() {
 }
 
 #[test]
+fn a_log_reads_the_same_as_grep_a_log_browser_or_a_bug_report_hands_it_on() {
+    let stack = "goroutine 1 [running]:\nmain.fill(0x1)\n\t/src/bin.go:52 +0x1d";
+    let read = |text: &str| {
+        let clock = |time: String| time[5..].to_owned();
+        Vec::from_iter(
+            Log::of(text).records("").into_iter().map(|it| (it.lines, it.time.map(clock), it.level, it.message)),
+        )
+    };
+    for header in ["E0309 14:05:07.123456 1 a.go:1]", "2024-03-09 14:05:07 ERROR", "2024-03-09T14:05:07Z ERROR"] {
+        let text = format!("{header} first\n{header} jam\n{stack}\n{header} last");
+        for prefix in [
+            "#:",
+            "#-",
+            "    #\t",
+            "a.log:",
+            "a.log-#-",
+            "/var/log/messages:#:",
+            "a.log-20240309.gz:",
+            "2024-03-09 14:05:07\t",
+        ] {
+            let numbered = (98..).zip(text.lines()).map(|(n, line)| prefix.replace('#', &n.to_string()) + line + "\n");
+            assert_eq!(read(&String::from_iter(numbered)), read(&text), "{prefix}{header}");
+        }
+        for markup in ["`", "```", "{code}", "{code:java}", "{noformat}"] {
+            assert_eq!(read(&format!("{markup}{text}")), read(&text), "{markup}{header}");
+        }
+    }
+    assert_fields("a/b.log:7:I0309 14:05:07.123456 1 a.go:1] ready", "origin=a/b.log, format=klog");
+}
+
+#[test]
+fn numbers_and_stamps_of_the_log_itself_are_no_prefixes() {
+    for line in [
+        "202#-03-09 14:05:07 WARN low",
+        "77:M 09 Mar 2024 14:05:0#.123 # WARNING low",
+        r#"2001:db8::# - - [09/Mar/2024:14:05:07 +0000] "GET /bins HTTP/1.1" 404 5"#,
+        r#"2024-03-09 14:05:0#,123 WARNING 10.0.0.7 - - [09/Mar/2024 14:05:07] "GET /bins HTTP/1.1" 404 -"#,
+    ] {
+        let text = String::from_iter((1..5).map(|n| line.replacen('#', &n.to_string(), 1) + "\n"));
+        let (_, level, _, envelopes, has_time) = read_last(&text);
+        assert_eq!((level, envelopes, has_time), (Level::Warn, vec![], true), "{line}");
+    }
+}
+
+#[test]
 fn tables_and_threads_are_no_prefixes() {
     for text in
         ["name | size\nbolt | 7\nnut | 8\n", "re-run the job\nre-check the bins\n", "[kubeconfig] Writing a file\n"]

@@ -4,6 +4,8 @@
 pub mod erratic;
 pub mod messy;
 
+use std::sync::atomic::{AtomicU32, Ordering};
+
 use futures::executor::block_on;
 use logpane::api::*;
 use logpane::engine::{Engine, MemoryHost, Tuning};
@@ -150,6 +152,8 @@ impl Log {
 
 /// `line` inside one of an envelope's samples.
 pub fn enveloped(wrapper: &str, line: &str) -> String {
+    static NUMBER: AtomicU32 = AtomicU32::new(1);
+    let wrapper = wrapper.replace("{n}", &NUMBER.fetch_add(1, Ordering::Relaxed).to_string());
     let quoted = serde_json::to_string(line).unwrap();
     match wrapper.split_once("{escaped}") {
         Some((before, after)) => format!("{before}{}{after}", &quoted[1..quoted.len() - 1]),

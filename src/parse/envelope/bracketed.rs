@@ -1,6 +1,6 @@
 //! A stamp in brackets that a CI system put before another program's own header.
 
-use super::{BASE, Envelope, Opened};
+use super::{BASE, Envelope, Opened, starts_like_header};
 use crate::parse::cursor::Cursor;
 use crate::parse::{Context, spelling, stamp};
 
@@ -11,10 +11,8 @@ fn open<'a>(line: &'a [u8], _: &mut Context<'a>) -> Option<Opened<'a>> {
     let stamp = stamp::date_time(&mut cursor)?;
     cursor.expect(b"] ")?;
     let has_header = match cursor.0 {
-        [b'{', b'"', ..] => true,
-        [b'I' | b'W' | b'E' | b'F', date @ ..] => Cursor(date).digits::<4>().is_some(),
         [b'[', inside @ ..] => spelling::after_ids(&mut Cursor(inside)).is_some() || is_go_log(Cursor(inside)),
-        content => content.starts_with(b"time=") || stamp::date_time(&mut Cursor(content)).is_some(),
+        content => starts_like_header(content),
     };
     has_header.then_some(Opened { content: cursor.0, stamp: Some(stamp), ..Opened::default() })
 }

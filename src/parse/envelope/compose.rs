@@ -1,6 +1,6 @@
 //! `docker compose logs`: `picker-1  | text`.
 
-use super::{Envelope, Opened};
+use super::{BASE, Envelope, Opened};
 use crate::hash::hash_bytes;
 use crate::parse::cursor::Cursor;
 use crate::parse::table::LETTERS;
@@ -16,6 +16,7 @@ pub const COMPOSE: Envelope = Envelope {
         matches!(name, [_, .., b'-' | b'_', b'0'..=b'9'] | [_, .., b'-' | b'_', b'0'..=b'9', b'0'..=b'9'])
     }),
     samples: &["picker-1  | {}", "depot_shelf_12 | 2024-03-09T14:05:07.123456789Z {}"],
+    ..BASE
 };
 
 fn open<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Opened<'a>> {

@@ -1,6 +1,6 @@
 //! Decides which of the prefixes that look like any text a file really has.
 
-use super::{EnvelopeSet, ROWS, stern};
+use super::{EnvelopeSet, Fit, ROWS, stern};
 use crate::parse::format::{Claim, Format};
 use crate::parse::layers::Layers;
 use crate::parse::lines::Lines;
@@ -19,7 +19,7 @@ pub fn detect<'a>(head: &'a [u8], context: &mut Context<'a>) -> EnvelopeSet {
     let mut best = (0, EnvelopeSet::default());
     for (row, envelope) in ROWS.iter().enumerate() {
         let Some(proves_itself) = envelope.proves_itself else { continue };
-        let (mut fitting, mut proven) = (0, 0);
+        let (mut fits, mut proven, mut contested) = (Vec::new(), 0, 0);
         for &body in bodies.iter().filter(|body| envelope.first_bytes.iter().any(|bytes| bytes.contains(&body[0]))) {
             let Some(opened) = (envelope.open)(body, context) else { continue };
             let (prefix, inside) = (&body[..body.len() - opened.content.len()], Layers::of(opened.content, context));
@@ -34,10 +34,13 @@ pub fn detect<'a>(head: &'a [u8], context: &mut Context<'a>) -> EnvelopeSet {
                     }
                     None => header.claim != Claim::Weak,
                 });
-            fitting += 1;
-            proven += usize::from(is_proven);
+            fits.push(Fit { line: body, content: opened.content });
+            *(if own_format.is_some() { &mut contested } else { &mut proven }) += usize::from(is_proven);
         }
-        if fitting * 3 >= bodies.len() && proven * 20 >= fitting && proven > best.0 {
+        if (envelope.outranks_format)(&fits) {
+            proven += contested;
+        }
+        if fits.len() * 3 >= bodies.len() && proven * 20 >= fits.len() && proven > best.0 {
             best = (proven, EnvelopeSet(1 << row));
         }
     }

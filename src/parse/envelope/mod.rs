@@ -5,9 +5,12 @@ mod compose;
 mod cri;
 mod detect;
 mod docker;
+mod exported;
+mod grep;
 mod journal;
 mod journal_json;
 mod kubectl;
+mod markup;
 mod stamped;
 mod stern;
 mod supervisor;
@@ -16,7 +19,8 @@ mod syslog;
 pub(super) use detect::detect;
 
 use super::Context;
-use super::stamp::Stamp;
+use super::cursor::Cursor;
+use super::stamp::{self, Stamp};
 use super::table::{FirstBytes, rows_of};
 use crate::api::Level;
 
@@ -31,16 +35,27 @@ pub const ENVELOPES: &[Envelope] = &[
     kubectl::KUBECTL,
     bracketed::BRACKETED,
     compose::COMPOSE,
+    grep::FILE_NAMES,
+    grep::LINE_NUMBERS,
     stern::WITH_NAMESPACE,
     stern::STERN,
     stern::NODE,
     supervisor::SUPERVISOR,
+    exported::EXPORTED,
+    markup::MARKUP,
 ];
 
 const CRI_ROW: usize = 0;
 const _: () = assert!(matches!(ENVELOPES[CRI_ROW].name.as_bytes(), b"CRI"));
 
-const BASE: Envelope = Envelope { name: "", first_bytes: &[], open: |_, _| None, proves_itself: None, samples: &[] };
+const BASE: Envelope = Envelope {
+    name: "",
+    first_bytes: &[],
+    open: |_, _| None,
+    proves_itself: None,
+    outranks_format: |_| true,
+    samples: &[],
+};
 
 #[derive(Clone, Copy)]
 pub struct Envelope {
@@ -51,7 +66,9 @@ pub struct Envelope {
     /// For a prefix that other text can look like. It counts only where the file's profile has it, and only once in a
     /// line. This tells whether a line's look is proof enough.
     pub proves_itself: Option<fn(&[u8]) -> bool>,
-    /// Lines with `{}` where the content goes, or `{escaped}` where it goes as in a JSON string.
+    /// For such a prefix: whether the lines that it fits show it to be one, though a format reads them as they are.
+    pub outranks_format: fn(&[Fit]) -> bool,
+    /// Lines with `{}` where the content goes, or `{escaped}` where it goes as in a JSON string. `{n}` counts up.
     pub samples: &'static [&'static str],
 }
 
@@ -67,6 +84,23 @@ pub struct Opened<'a> {
     pub partial: bool,
     /// Later lines of the same entry have no envelope, and are indented to its width.
     pub indents_later_lines: bool,
+}
+
+/// A line that an envelope opens, and what is inside.
+pub struct Fit<'a> {
+    line: &'a [u8],
+    content: &'a [u8],
+}
+
+/// A glance, which reads no further envelope: JSON, klog, logfmt, or a date and a clock.
+fn starts_like_header(text: &[u8]) -> bool {
+    match text {
+        [b'{', b'"', ..] => true,
+        [b'I' | b'W' | b'E' | b'F', date @ ..] if Cursor(date).digits::<4>().is_some() => true,
+        [b'A'..=b'Z', ..] => stamp::month_day_time(&mut Cursor(text)).is_some(),
+        [b'0'..=b'9', ..] => stamp::date_time(&mut Cursor(text)).is_some(),
+        _ => [&b"time="[..], b"ts=", b"level="].iter().any(|key| text.starts_with(key)),
+    }
 }
 
 /// A set of rows of the table.

@@ -1,6 +1,6 @@
 //! Names before a line with nothing to mark their end: stern's pod and container, and `oc adm node-logs`' node.
 
-use super::{Envelope, Opened};
+use super::{BASE, Envelope, Opened};
 use crate::hash::hash_bytes;
 use crate::parse::cursor::Cursor;
 use crate::parse::stamp::{self, Stamp};
@@ -20,6 +20,7 @@ pub const STERN: Envelope = Envelope {
     open: |line, context| open(line, &["pod", "container"], context),
     proves_itself: Some(|_| false),
     samples: &["picker-0 app {}", "picker-7d9f8-x2k4q app 03-09 14:05:07 {}"],
+    ..BASE
 };
 
 pub const NODE: Envelope = Envelope {

@@ -1,6 +1,6 @@
 //! Process managers that put each service's name before its lines, as Pebble does: `[shelf] text`.
 
-use super::{Envelope, Opened};
+use super::{BASE, Envelope, Opened};
 use crate::hash::hash_bytes;
 use crate::parse::cursor::Cursor;
 use crate::parse::{Context, level};
@@ -11,6 +11,7 @@ pub const SUPERVISOR: Envelope = Envelope {
     open,
     proves_itself: Some(|_| false),
     samples: &["2024-03-09T14:05:07.123Z [shelf-api] {}", "[shelf-api] {}"],
+    ..BASE
 };
 
 fn open<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Opened<'a>> {
