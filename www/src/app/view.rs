@@ -78,8 +78,8 @@ impl App {
             view.columns = columns(&state.prefs.columns, view.sort.as_ref());
             state.prefs.collapse_repeats = view.collapse_repeats;
             state.prefs.pinned.clone_from(&view.pinned);
-            // The drawer would cover what a click in it has just chosen.
-            state.drawer_open &= view.filters == state.view.filters;
+            // The drawer would cover what was just chosen or typed.
+            state.drawer_open &= view.filters == state.view.filters && view.query == state.view.query;
             state.nth_hit = None;
             state.hidden_cursor = state.cursor();
             state.view = view;

@@ -26,10 +26,15 @@ pub fn axis(app: &App, timeline: &Timeline, width: i32, clock: Clock) -> Html {
     };
     let room = |strays: &Option<Strays>| if strays.is_some() { STRAYS_WIDTH } else { 0.0 };
     let free = room(&timeline.earlier) + 24.0..width - room(&timeline.later) - ZONE_WIDTH;
+    // A lone bar stands in the middle, whatever its time.
+    let ticks = match timeline.buckets.len() {
+        1 => vec![(width / 2.0, clock.exact_time(start))],
+        _ => ticks(start, end, width, clock),
+    };
     html! {
         <div class="axis">
             {strays(&timeline.earlier, "earlier", "until")}
-            for (left, label) in ticks(start, end, width, clock).into_iter().filter(|tick| free.contains(&tick.0)) {
+            for (left, label) in ticks.into_iter().filter(|tick| free.contains(&tick.0)) {
                 <span class="tick-label" style={format!("left: {left:.0}px")}>{label}</span>
             }
             {span("zone", &clock.zone(start))}

@@ -10,6 +10,7 @@ use logpane::api::{Request, Timeline};
 use yew::prelude::*;
 
 use super::hooks::{Refresh, use_answer, use_app, use_watch, use_width};
+use super::widgets::paragraph;
 use axis::axis;
 use plot::Plot;
 
@@ -23,12 +24,15 @@ pub fn Histogram() -> Html {
     // In coarse steps, so that resizing asks seldom.
     let buckets = (width / BAR_WIDTH / 10 * 10) as u32;
     let request = (buckets > 0).then_some(Request::Timeline { buckets, track_cells: 0 });
-    let timeline = use_answer::<Timeline>(request, Refresh::Paced).value.filter(|found| !found.buckets.is_empty());
+    let timeline = use_answer::<Timeline>(request, Refresh::Paced).value;
+    let has_rows = use_watch(|state| state.status.view.rows > 0 && !state.is_busy());
     html! {
         <section ref={node} class="histogram" aria-label="Histogram">
-            if let Some(timeline) = timeline {
+            if let Some(timeline) = timeline.as_ref().filter(|found| !found.buckets.is_empty()) {
                 <Plot timeline={timeline.clone()} {width} />
-                {axis(&app, &timeline, width, clock)}
+                {axis(&app, timeline, width, clock)}
+            } else if timeline.is_some() && has_rows {
+                {paragraph("untimed", "No record in view has a time.")}
             }
         </section>
     }
