@@ -342,6 +342,9 @@ fn a_log_reads_the_same_as_grep_a_log_browser_or_a_bug_report_hands_it_on() {
             "a.log-#-",
             "/var/log/messages:#:",
             "a.log-20240309.gz:",
+            "     # ",
+            "10.5.0.2: ",
+            "[picker-0 app] ",
             "2024-03-09 14:05:07\t",
         ] {
             let numbered = (98..).zip(text.lines()).map(|(n, line)| prefix.replace('#', &n.to_string()) + line + "\n");
@@ -366,6 +369,33 @@ fn numbers_and_stamps_of_the_log_itself_are_no_prefixes() {
         let (_, level, _, envelopes, has_time) = read_last(&text);
         assert_eq!((level, envelopes, has_time), (Level::Warn, vec![], true), "{line}");
     }
+}
+
+#[test]
+fn a_shippers_json_yields_to_the_line_inside_and_a_programs_own_does_not() {
+    let shipped = |pod: &str, text: &str| {
+        format!(
+            r#"{{"severity":"ERROR","timestamp":"2024-03-09T14:05:07Z","textPayload":"{text}","resource":"{pod}"}}"#
+        )
+    };
+    let lines = [
+        shipped("a", "W0309 14:05:07.123456 1 a.go:1] low"),
+        shipped("b", "I0309 14:05:07.123456 1 a.go:1] ready"),
+        shipped("a", "goroutine 1 [running]:"),
+        r#"{"level":"error","ts":1709993107.1,"msg":"jam","error":"no bin"}"#.to_owned(),
+    ];
+    let log = Log::of(lines.join("\n"));
+    assert_eq!(log.outline(), "1,3 warn low⏎goroutine 1 [running]:\n2 info ready\n4 error jam\n");
+    assert_eq!((log.lines("resource=b format=klog"), log.lines("format=json")), (vec![2], vec![4]));
+}
+
+#[test]
+fn first_words_are_no_labels_where_they_differ_or_belong_to_the_format() {
+    let build = "+ make test\n./run.sh --all\nbins_test.go:32: I0309 14:05:07.123456 1 a.go:1] ready\nPASS: 3 of 3\n";
+    let messages: String = Log::of(build).records("").into_iter().map(|record| record.message + "\n").collect();
+    assert_eq!(messages, build);
+    let java = "[Thread-1] 2024-03-09 14:05:07,123 ERROR c.d.Shelf - jam\njava.io.IOException: lid\n\tat c.d.Lid.shut(Lid.java:9)";
+    assert_fields(java, "format=java, thread=Thread-1, origin=");
 }
 
 #[test]

@@ -44,7 +44,8 @@ fn pretty(line: &str) -> String {
 #[test]
 fn a_record_reads_the_same_on_one_line_and_on_many() {
     let json = FORMATS.iter().find(|format| format.name == "json").unwrap().samples.iter();
-    let wrappers = ENVELOPES.iter().flat_map(|row| row.samples).filter(|sample| sample.starts_with("{\""));
+    let wrappers = ENVELOPES.iter().filter(|row| row.proves_itself.is_none());
+    let wrappers = wrappers.flat_map(|row| row.samples).filter(|sample| sample.starts_with("{\""));
     let lines = json.map(|sample| sample.line.trim_end_matches(',').to_owned());
     for line in lines.chain(wrappers.flat_map(|wrapper| [KLOG, "plain"].map(|line| enveloped(wrapper, line)))) {
         let read = |text: &str| {

@@ -133,6 +133,7 @@ fn escapes_hide_no_secret() {
         "Mar  9 14:05:07 elm app[7]: config:#012api-key: «a1b2c3»",
         "Mar  9 14:05:07 elm app[7]: headers:#012#011Authorization: Token «0a1b2c3d»",
         r#"7,"{""password"":""«pick»"",""n"":1}",ok"#,
+        "db:\n  password:\n    «pick3r»\n  secret:\n    name: shelf\n  token:\n  port: 5",
         r#"{"config":"db:\n  password: «correct horse battery»\n  token: |\n    «shelf»","n":1}"#,
     ]);
 }

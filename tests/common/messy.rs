@@ -45,7 +45,7 @@ fn envelope(random: &mut Rng, second: usize) -> String {
         4 => format!("[pod/picker-{}/app] ", random.u8(..2)),
         5 => format!("picker-{}  | ", random.u8(..2)),
         6 => format!("<134>1 2024-03-09T14:{minute:02}:{second:02}Z node-a shelfd {} - - ", random.u8(..2)),
-        7 => random.choice(["pods/a.log:7:", "2024-03-09 14:05:07.123\t"]).unwrap().to_owned(),
+        7 => random.choice(["pods/a.log:7:", "2024-03-09 14:05:07.123\t", "10.5.0.2: "]).unwrap().to_owned(),
         _ => String::new(),
     }
 }

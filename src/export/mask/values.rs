@@ -10,6 +10,8 @@ use super::{line_end, pattern};
 static OPENING_QUOTE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^(?:Some\(|[bu])?\\*["'`]"#));
 static OPENING_LIST: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\[(?:\](?:byte|uint8|string)\{)?"));
 static OPENING_BLOCK: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[|>][-+]?|<) *\r?\n([ \t]+)"));
+static WORD_BELOW: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"^\r?\n[ \t]+["']?([\w+/=~!@$%^&*][^\s:"']*)["']? *(?:\r?\n|$)"#));
 /// A mark ends a bare value only where it cannot be one of the value's own characters.
 static BARE_END: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -74,8 +76,12 @@ fn quoted(text: &[u8], start: usize) -> Option<Range<usize>> {
     Some(start..text.len())
 }
 
-/// The indented lines after YAML's `key: |` or klog's `key=<`.
+/// The indented lines after YAML's `key: |` or klog's `key=<`, or the one word that stands indented below a bare key.
 pub fn block(text: &[u8], start: usize) -> Option<Vec<Range<usize>>> {
+    if let Some(word) = WORD_BELOW.captures(&text[start..]).and_then(|found| found.get(1)) {
+        let range = start + word.start()..start + word.end();
+        return Some(Vec::from_iter((!is_placeholder(word.as_bytes())).then_some(range)));
+    }
     let indent = OPENING_BLOCK.captures(&text[start..])?.get(1)?;
     let mut at = start + indent.start();
     let mut lines = Vec::new();

@@ -1,6 +1,7 @@
 //! Decides which of the prefixes that look like any text a file really has.
 
-use super::{EnvelopeSet, Fit, ROWS, stern};
+use super::{EnvelopeSet, Fit, Opened, ROWS, stern};
+use crate::api::Level;
 use crate::parse::format::{Claim, Format};
 use crate::parse::layers::Layers;
 use crate::parse::lines::Lines;
@@ -19,27 +20,33 @@ pub fn detect<'a>(head: &'a [u8], context: &mut Context<'a>) -> EnvelopeSet {
     let mut best = (0, EnvelopeSet::default());
     for (row, envelope) in ROWS.iter().enumerate() {
         let Some(proves_itself) = envelope.proves_itself else { continue };
-        let (mut fits, mut proven, mut contested) = (Vec::new(), 0, 0);
-        for &body in bodies.iter().filter(|body| envelope.first_bytes.iter().any(|bytes| bytes.contains(&body[0]))) {
-            let Some(opened) = (envelope.open)(body, context) else { continue };
-            let (prefix, inside) = (&body[..body.len() - opened.content.len()], Layers::of(opened.content, context));
+        let may_fit = |body: &&&[u8]| envelope.first_bytes.iter().any(|bytes| bytes.contains(&body[0]));
+        let fit = |&line: &&'a [u8]| {
+            let Opened { content, writer, .. } = (envelope.open)(line, context)?;
+            let (prefix, inside) = (&line[..line.len().saturating_sub(content.len())], Layers::of(content, context));
+            let (own, inner) = (Layers::of(line, context).header(context), inside.header(context));
             // `[main] INFO text` is one layout, not a prefix before another, and so is Go's logger with its prefix.
-            let own_format = Layers::of(body, context).header(context).map(|(format, _)| format);
-            let is_proven = proves_itself(body)
+            let is_proven = proves_itself(line)
                 || notices.iter().any(|notice| stern::announces(notice, prefix))
-                || (inside.is_enveloped() && !opened.content.starts_with(b" "))
-                || inside.header(context).is_some_and(|(format, header)| match own_format {
-                    Some(own_format) => {
+                || (inside.is_enveloped() && !content.starts_with(b" "))
+                || inner.is_some_and(|(format, header)| match own {
+                    Some((own_format, _)) => {
                         header.stamp.is_some() && (format != own_format || Format::of(format).name != "golog")
                     }
                     None => header.claim != Claim::Weak,
                 });
-            fits.push(Fit { line: body, content: opened.content });
-            *(if own_format.is_some() { &mut contested } else { &mut proven }) += usize::from(is_proven);
-        }
-        if (envelope.outranks_format)(&fits) {
-            proven += contested;
-        }
+            let is_full_header = inner.is_some_and(|(_, header)| header.stamp.is_some() && header.level != Level::None);
+            Some(Fit {
+                line,
+                content,
+                writer,
+                own_level: own.map(|(_, header)| header.level),
+                is_proven,
+                is_full_header,
+            })
+        };
+        let fits: Vec<Fit> = bodies.iter().filter(may_fit).filter_map(fit).collect();
+        let proven = (envelope.count_proofs)(&fits);
         if fits.len() * 3 >= bodies.len() && proven * 20 >= fits.len() && proven > best.0 {
             best = (proven, EnvelopeSet(1 << row));
         }

@@ -3,7 +3,6 @@
 use super::{Envelope, Fit, Opened, starts_like_header};
 use crate::api::Level;
 use crate::parse::cursor::Cursor;
-use crate::parse::prelude::Prelude;
 use crate::parse::table::DIGITS;
 use crate::parse::{Context, spelling};
 
@@ -12,7 +11,7 @@ pub const EXPORTED: Envelope = Envelope {
     first_bytes: &[DIGITS],
     open,
     proves_itself: Some(|_| false),
-    outranks_format: has_mostly_headers_inside,
+    count_proofs,
     samples: &["2024-03-09 14:05:07.123\t{}", "1709993107123\t2024-03-09T14:05:07.123Z\t{}", "2024-03-09 14:05:07 {}"],
 };
 
@@ -30,8 +29,8 @@ fn open<'a>(line: &'a [u8], _: &mut Context<'a>) -> Option<Opened<'a>> {
 }
 
 /// Where a level follows it, the stamp is the program's own.
-fn has_mostly_headers_inside(fits: &[Fit]) -> bool {
-    let (inside, others): (Vec<_>, Vec<_>) = fits.iter().partition(|fit| starts_like_header(fit.content));
-    let has_level = |fit: &&&Fit| Prelude::of(fit.line, false).is_some_and(|prelude| prelude.level != Level::None);
-    inside.len() >= others.iter().filter(has_level).count().max(1)
+fn count_proofs(fits: &[Fit]) -> usize {
+    let (inside, others): (Vec<&Fit>, Vec<_>) = fits.iter().partition(|fit| starts_like_header(fit.content));
+    let own = others.iter().filter(|fit| fit.own_level > Some(Level::None)).count();
+    if inside.len() >= own { inside.iter().filter(|fit| fit.is_proven).count() } else { 0 }
 }

@@ -20,7 +20,7 @@ pub const LINE_NUMBERS: Envelope = Envelope {
     first_bytes: &[DIGITS],
     open: |line, _| Some(Opened { content: after_number(line)?, ..Opened::default() }),
     proves_itself: Some(|_| false),
-    outranks_format: count_up,
+    count_proofs,
     samples: &["{n}:{}", "{n}-{}", "   {n}\t{}"],
 };
 
@@ -44,12 +44,13 @@ fn after_number(line: &[u8]) -> Option<&[u8]> {
     matches!(cursor.take(1)?, b":" | b"-" | b"\t").then_some(cursor.0)
 }
 
-/// A date, a clock, a process's id and an IPv6 address start alike.
-fn count_up(fits: &[Fit]) -> bool {
+/// A date, a clock, a process's id and an IPv6 address start alike, so to overrule a format the numbers must count up.
+fn count_proofs(fits: &[Fit]) -> usize {
     let numbers = fits.iter().map(|fit| Cursor(fit.line).number().unwrap_or_default());
-    fits.len() > 2
+    let counts_up = fits.len() > 2
         && numbers.map(|digits| (digits.len(), digits)).is_sorted_by(|before, after| before < after)
-        && !fits.iter().all(|fit| starts_with_stamp(fit.line))
+        && !fits.iter().all(|fit| starts_with_stamp(fit.line));
+    fits.iter().filter(|fit| fit.is_proven && (counts_up || fit.own_level.is_none())).count()
 }
 
 fn starts_with_stamp(text: &[u8]) -> bool {

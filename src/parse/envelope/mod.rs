@@ -10,7 +10,9 @@ mod grep;
 mod journal;
 mod journal_json;
 mod kubectl;
+mod label;
 mod markup;
+mod shipped;
 mod stamped;
 mod stern;
 mod supervisor;
@@ -43,6 +45,10 @@ pub const ENVELOPES: &[Envelope] = &[
     supervisor::SUPERVISOR,
     exported::EXPORTED,
     markup::MARKUP,
+    shipped::SHIPPED,
+    label::TWO_COLUMNS,
+    label::ONE_WORD,
+    label::TWO_WORDS,
 ];
 
 const CRI_ROW: usize = 0;
@@ -53,7 +59,7 @@ const BASE: Envelope = Envelope {
     first_bytes: &[],
     open: |_, _| None,
     proves_itself: None,
-    outranks_format: |_| true,
+    count_proofs: |fits| fits.iter().filter(|fit| fit.is_proven).count(),
     samples: &[],
 };
 
@@ -66,8 +72,8 @@ pub struct Envelope {
     /// For a prefix that other text can look like. It counts only where the file's profile has it, and only once in a
     /// line. This tells whether a line's look is proof enough.
     pub proves_itself: Option<fn(&[u8]) -> bool>,
-    /// For such a prefix: whether the lines that it fits show it to be one, though a format reads them as they are.
-    pub outranks_format: fn(&[Fit]) -> bool,
+    /// For such a prefix: how many of the lines that it fits show that it is one.
+    pub count_proofs: fn(&[Fit]) -> usize,
     /// Lines with `{}` where the content goes, or `{escaped}` where it goes as in a JSON string. `{n}` counts up.
     pub samples: &'static [&'static str],
 }
@@ -90,6 +96,13 @@ pub struct Opened<'a> {
 pub struct Fit<'a> {
     line: &'a [u8],
     content: &'a [u8],
+    writer: u64,
+    /// Set where a format reads the line as it stands.
+    own_level: Option<Level>,
+    /// By its look, a notice, or a header inside.
+    is_proven: bool,
+    /// The header inside has a time and a level.
+    is_full_header: bool,
 }
 
 /// A glance, which reads no further envelope: JSON, klog, logfmt, or a date and a clock.

@@ -80,7 +80,7 @@ fn read_array<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a
 }
 
 #[inline(never)]
-fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
+pub fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Header<'a>> {
     let (mut members, mut keys, mut is_empty) = (Members::of(line), Keys::default(), true);
     for (key, value) in &mut members {
         keys.note(key, value);

@@ -30,6 +30,7 @@ mod rust;
 mod zap;
 
 pub use dump::Section;
+pub(super) use json::read as read_json;
 
 use super::Context;
 use super::stamp::Stamp;
