@@ -3,6 +3,7 @@
 
 pub mod erratic;
 pub mod messy;
+pub mod samples;
 
 use std::sync::atomic::{AtomicU32, Ordering};
 

@@ -1,12 +1,18 @@
 //! Finds a timestamp and a level near the start of a line, in either order, in a layout that nobody declared.
 
+mod columns;
+mod levels;
+
+pub use columns::{Column, column, skip_separator};
+use columns::{LONGEST_COLUMN, skip_gap};
+use levels::{Emphasis, level_after_facility, level_letter, level_suffix, level_word, reads_as_level};
+
 use super::cursor::Cursor;
 use super::stamp::Stamp;
-use super::{Context, level, pairs, spelling};
+use super::{Context, pairs, spelling};
 use crate::api::Level;
 
 const MOST_COLUMNS: usize = 7;
-const LONGEST_COLUMN: usize = 120;
 
 #[derive(Clone, Copy, Default)]
 pub struct Prelude<'a> {
@@ -20,16 +26,6 @@ pub struct Prelude<'a> {
     pub pairs: &'a [u8],
     /// What follows the header.
     pub rest: &'a [u8],
-}
-
-/// How a level word was written, which tells it from the same word in prose.
-#[derive(Clone, Copy, PartialEq)]
-enum Emphasis {
-    /// In capitals or in brackets.
-    Strong,
-    /// Before a colon, a bar or padding.
-    Set,
-    Bare,
 }
 
 impl<'a> Prelude<'a> {
@@ -176,139 +172,4 @@ fn stamp(cursor: &mut Cursor, is_open: &mut bool) -> Option<Stamp> {
     }
     ahead.peek().is_none_or(|next| b" \t:|,[-;".contains(&next)).then(|| *cursor = ahead)?;
     Some(stamp)
-}
-
-fn level_word(mut cursor: Cursor) -> Option<(Level, Emphasis, Cursor)> {
-    let closer = match cursor.peek()? {
-        b'[' => b']',
-        b'<' => b'>',
-        b'(' => b')',
-        b'*' if cursor.0.get(1).is_some_and(u8::is_ascii_uppercase) => b'*',
-        b'"' => b'"',
-        _ => 0,
-    };
-    if closer != 0 {
-        cursor.take(1);
-        cursor.spaces();
-        // The priority of Go's grip logger.
-        cursor.skip(b"p=");
-        let word = cursor.any(|byte| byte.is_ascii_alphabetic());
-        cursor.spaces();
-        cursor.expect(&[closer])?;
-        // A cell of CSV, but neither a quoted word nor a Markdown link.
-        let ends_cell = matches!(cursor.0, [b',' | b';', next, ..] if *next != b' ');
-        (if closer == b'"' { ends_cell } else { !cursor.0.starts_with(b"(http") }).then_some(())?;
-        // MySQL's words.
-        let word = if matches!(word, b"Note" | b"System") { b"info" } else { word };
-        let level =
-            if let (&[letter], b']') = (word, closer) { level::from_letter(letter) } else { level::from_word(word) };
-        return Some((level?, Emphasis::Strong, cursor));
-    }
-    let is_keyed = cursor.skip(b"level=");
-    let word = cursor.any(|byte| byte.is_ascii_alphabetic());
-    // Loguru's and Nest's words are a level only in their own layouts.
-    let is_info = matches!((word, cursor.0), (b"SUCCESS", [b' ', b' ', b'|', ..]) | (b"LOG", [b' ', b'[', ..]));
-    let level = if is_info { Level::Info } else { level::from_word(word)? };
-    if level == Level::Fatal && cursor.0.starts_with(b" error: ") {
-        cursor.skip(b" error");
-    }
-    let emphasis = match cursor.0 {
-        [b'!' | b'/' | b',' | b';' | b'[' | b']' | b' ' | b'\t' | b':' | b'|', ..] | []
-            if is_keyed || word[1] < b'a' =>
-        {
-            Emphasis::Strong
-        }
-        [b':', b' ' | b'\t', ..]
-        | [b'|' | b'\t', ..]
-        | [b' ', b' ' | b'|' | b'[' | b':', ..]
-        | [b' ', b'-', b' ', ..] => Emphasis::Set,
-        [b' ', ..] => Emphasis::Bare,
-        _ => return None,
-    };
-    cursor.skip(b"!");
-    Some((level, emphasis, cursor))
-}
-
-/// BusyBox's syslog writes `daemon.warn`.
-fn level_after_facility(mut cursor: Cursor) -> Option<(Level, Emphasis, Cursor)> {
-    const FACILITIES: [&[u8]; 9] =
-        [b"kern", b"user", b"mail", b"daemon", b"auth", b"authpriv", b"syslog", b"cron", b"local"];
-    let name = cursor.any(|byte| byte.is_ascii_lowercase());
-    cursor.number();
-    (cursor.skip(b".") && FACILITIES.contains(&name)).then_some(())?;
-    Some((level::from_word(cursor.word()?)?, Emphasis::Strong, cursor))
-}
-
-/// `I  NETWORK`, `W/Shelf`, `E Shelf:`, `W bin.cc:9]` or `I!`: more than a sentence that starts with "I".
-fn level_letter(mut cursor: Cursor) -> Option<(Level, Emphasis, Cursor)> {
-    let level = level::from_letter(cursor.take(1)?[0])?;
-    let is_marked = cursor.skip(b"!") || cursor.skip(b"/") || cursor.skip(b"  ") || {
-        cursor.expect(b" ")?;
-        let next = { cursor }.word()?;
-        next.ends_with(b":")
-            || matches!(next, [b'a'..=b'z', .., b'0'..=b'9', b']'])
-            || (next.len() > 2 && next.iter().all(|byte| byte.is_ascii_uppercase() || *byte == b'_'))
-    };
-    is_marked.then_some((level, Emphasis::Strong, cursor))
-}
-
-/// `production.ERROR`, `shelf.py[ERROR]` or `Server thread/INFO`.
-fn level_suffix(column: &[u8]) -> Option<Level> {
-    let column = column.trim_suffix(b"]");
-    let (name, word) = column.split_at(column.iter().rposition(|byte| !byte.is_ascii_uppercase())? + 1);
-    matches!(name, [_, .., b'.' | b'/' | b'[']).then(|| level::from_word(word))?
-}
-
-/// "error rate is fine" is prose, but no sentence starts with "info" or "warn".
-fn reads_as_level(level: Level, after: Cursor) -> bool {
-    let next = Cursor(after.0.trim_ascii_start()).word().unwrap_or_default();
-    let is_plain_word = next.iter().all(|byte| byte.is_ascii_lowercase() || b",'".contains(byte));
-    matches!(level, Level::Info | Level::Debug | Level::Warn) || !(is_plain_word || next[0].is_ascii_digit())
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Column<'a> {
-    Bracketed(&'a [u8]),
-    Word(&'a [u8]),
-}
-
-/// A thread, a logger or an id. A final colon is left to come next.
-pub fn column<'a>(cursor: &mut Cursor<'a>) -> Option<Column<'a>> {
-    let near = &cursor.0[..cursor.0.len().min(LONGEST_COLUMN)];
-    let closer = match *near.first()? {
-        b'[' => b']',
-        b'(' => b')',
-        b'{' => b'}',
-        first if first.is_ascii_alphanumeric() || b"_#<".contains(&first) => {
-            let word = Cursor(near).any(|byte| !matches!(byte, b' ' | b'\t' | b'|' | b'"' | b'=' | b','));
-            (!matches!(near.get(word.len()), Some(b'"' | b'='))).then_some(())?;
-            return cursor.take(word.trim_suffix(b":").len()).map(Column::Word);
-        }
-        _ => return None,
-    };
-    let mut depth = 0;
-    let end = near.iter().position(|&byte| {
-        depth += i32::from(byte == near[0]) - i32::from(byte == closer);
-        depth == 0
-    })?;
-    cursor.take(end + 1).map(|text| Column::Bracketed(text[1..end].trim_ascii()))
-}
-
-fn skip_gap(cursor: &mut Cursor) {
-    for _ in 0..3 {
-        skip_separator(cursor);
-    }
-}
-
-/// Padding, and at most one mark that parts columns.
-pub fn skip_separator(cursor: &mut Cursor) {
-    let is_padding = |byte| byte == b' ' || byte == b'\t';
-    let is_attached = cursor.any(is_padding).is_empty();
-    match cursor.0 {
-        [b'-', b'-', b' ', b':', b' ', rest @ ..] | [b'-' | b':', b'-', b' ', rest @ ..] => cursor.0 = rest,
-        [b'-' | b':' | b'|', b' ' | b'\t', rest @ ..] | [b'|', rest @ ..] => cursor.0 = rest,
-        [b':' | b',' | b';', rest @ ..] if is_attached => cursor.0 = rest,
-        _ => return,
-    }
-    cursor.any(is_padding);
 }
