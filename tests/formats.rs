@@ -260,6 +260,13 @@ fn a_users_format_comes_first_and_works_inside_envelopes() {
 }
 
 #[test]
+fn a_users_format_reads_past_an_invalid_byte() {
+    let log = Log::of(b"2024-03-09T14:05:07Z <W> north Jos\xe9 is out");
+    log.ask::<()>(Request::Configure(Settings { formats: vec![layout(MINE)], ..Settings::default() }));
+    assert_eq!(log.outline(), "1 warn Jos\u{fffd} is out\n");
+}
+
+#[test]
 fn a_users_format_goes_by_its_name_and_as_custom() {
     let log = Log::of("~a jam\n~a jam\n^b jam\n=c jam\nplain jam\n");
     let formats = [("pottery", "~"), ("kiln", r"\^"), ("", "=")]

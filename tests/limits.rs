@@ -16,6 +16,11 @@ fn scaled(full: usize) -> usize {
     if is_in_full() { full } else { full / 100 }
 }
 
+/// The one warning of a record that is huge at full size.
+fn of_huge_record() -> &'static str {
+    if is_in_full() { "Only the first 16 MiB of this record are inspected." } else { "" }
+}
+
 const HEADER: &str = "E0309 14:00:00.000000 7 a.go:1] ";
 
 /// A different one for each number, with no digit that would make it a value.
@@ -73,8 +78,13 @@ fn a_binary() {
 
 #[test]
 fn a_line_of_fifty_megabytes() {
-    for word in ["x", "\"", "\x1b[31m", "\x1b[1mx", "é 7 "] {
-        assert_eq!(warnings_of(format!("{HEADER}{}\n", word.repeat(scaled(50_000_000) / word.len()))), "");
+    let line = |word: &str| format!("{HEADER}{}\n", word.repeat(scaled(50_000_000) / word.len()));
+    for word in ["x", "\"", "é 7 "] {
+        assert_eq!(warnings_of(line(word)), of_huge_record());
+    }
+    // Colour codes are no part of the message.
+    for word in ["\x1b[31m", "\x1b[1mx"] {
+        assert_eq!(warnings_of(line(word)), "");
     }
 }
 
@@ -85,7 +95,7 @@ fn a_huge_line_that_is_wrapped_or_in_parts() {
     let line = |bytes: usize| wrapped(format!("{HEADER}{}", "ab ".repeat(bytes / 3)));
     assert_eq!(warnings_of(line(300).repeat(20) + &line(scaled(50_000_000))), "");
     let part = |tag: &str| format!("2024-03-09T14:00:00.000000000Z stdout {tag} {}\n", "ab ".repeat(5000));
-    assert_eq!(warnings_of(part("P").repeat(scaled(3300)) + &part("F")), "");
+    assert_eq!(warnings_of(part("P").repeat(scaled(3300)) + &part("F")), of_huge_record());
 }
 
 #[test]
@@ -142,7 +152,7 @@ fn too_many_values_to_count_or_sort_by_are_refused() {
 fn a_record_of_a_million_lines() {
     let frames = "depot.Fill(0xc000)\n\t/src/bin.go:52 +0x1d\n".repeat(scaled(500_000));
     let text = format!("{HEADER}failed\ngoroutine 1 [running]:\n{frames}");
-    assert_eq!((warnings_of(&text), Log::of(&text).summary().records), (String::new(), 1));
+    assert_eq!((warnings_of(&text), Log::of(&text).summary().records), (of_huge_record().to_owned(), 1));
 }
 
 #[test]

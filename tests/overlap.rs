@@ -189,6 +189,8 @@ fn after_any_overlap_of_requests_and_faults_the_log_is_as_if_freshly_opened() {
         let names: Vec<String> =
             busy.ask::<Summary>(Request::Summary).files.into_iter().map(|file| file.name).collect();
         files.retain(|file| names.contains(&file.name));
+        // One whose opening failed joins the list when it is refreshed.
+        files.sort_by_key(|file| names.iter().position(|name| *name == file.name));
         for file in &mut files {
             file.written = file.bytes.len();
             let refresh = file.refresh(&busy).unwrap();

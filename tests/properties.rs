@@ -66,7 +66,7 @@ fn lines_inside_json_read_the_same_in_any_blocks() {
         .iter()
         .flat_map(|envelope| envelope.samples)
         .copied()
-        .filter(|sample| sample.starts_with('{'))
+        .filter(|sample| sample.starts_with("{\""))
         .collect();
     for_each_log(|random, bytes| {
         let wrapper = random.choice(&wrappers).unwrap();
@@ -85,6 +85,26 @@ fn no_block_ends_between_a_blank_line_and_the_traceback_that_decides_its_record(
         b"2024-03-09 14:00:02.000 INFO [main] c.d.Shelf - up\n\nTraceback (most recent call last):\nup\n".repeat(3);
     let tuning = Tuning { block: 1, ..Tuning::default() };
     assert_same(&Log::tuned(&[("test.log", &bytes)], tuning, MemoryHost::default()), &Log::of(&bytes));
+}
+
+#[test]
+fn a_line_that_two_layers_call_their_rest_belongs_to_one_record() {
+    let docker = |text: &str| {
+        format!(r#"{{"log":"2024-03-09T14:05:07Z stderr {text}","stream":"stdout","time":"2024-03-09T14:05:07Z"}}"#)
+    };
+    let log = Log::of(["P a\\n", "F b", "F c\\n", "P d\\n", "F e\\n"].map(docker).join("\n"));
+    let mut lines =
+        Vec::from_iter(log.records("").into_iter().flat_map(|record| record.lines).flat_map(|(from, to)| from..=to));
+    lines.sort_unstable();
+    assert_eq!(lines, [1, 2, 3, 4, 5]);
+}
+
+#[test]
+fn a_half_written_line_leaves_no_trace_in_a_finding() {
+    let line = b"E0309 14:00:00.000000 7 a.go:1] no way to 10.0.0.7:80\n";
+    let log = Log::of(&line[..line.len() - 8]);
+    refresh(&log, &mut 0, line);
+    assert_eq!(log.findings()[0].title, "no way to 10.0.0.7:80");
 }
 
 fn refresh(log: &Log, previous: &mut BlobId, bytes: &[u8]) {

@@ -75,6 +75,8 @@ fn odd_bytes_spoil_nothing_else() {
         [I.as_bytes(), b" bad \xff\xfe bytes\n", E.as_bytes(), b" next"].concat(),
         "1 info bad \u{fffd}\u{fffd} bytes\n2 error next",
     );
+    let latin_1 = Log::of([I.as_bytes(), b" user Jos\xe9 failed\n", I.as_bytes(), b" user ana passed"].concat());
+    assert_eq!([r"/user.*failed/", r"/user \S+ failed/", "/Jos\u{fffd}/"].map(|query| latin_1.lines(query)), [[1]; 3]);
     check(format!("{I} 0 errors, error rate is fine"), "1 info 0 errors, error rate is fine");
 }
 

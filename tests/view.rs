@@ -4,6 +4,7 @@ mod common;
 
 use common::Log;
 use logpane::api::*;
+use logpane::engine::{MemoryHost, Tuning};
 
 /// A record a second; every tenth is a warning, and each has a duration that falls.
 fn ticking(count: u32) -> String {
@@ -138,6 +139,18 @@ fn repeats_collapse_and_silences_follow_the_filter() {
     log.view(filtered("n<50 OR n>=150"));
     let silences: Vec<_> = log.rows().rows.iter().filter_map(|row| Some((row.place.line, row.silence?))).collect();
     assert_eq!(silences, [(151, 101_000_000)]);
+}
+
+#[test]
+fn a_silence_after_untimed_text_does_not_depend_on_the_blocks() {
+    let text = "page text\n".repeat(50) + &ticking(150) + "E0309 14:10:00.000000 7 b.go:2] gone\n";
+    let silences = |block| {
+        let log =
+            Log::tuned(&[("a.log", text.as_bytes())], Tuning { block, ..Tuning::default() }, MemoryHost::default());
+        log.view(filtered("page OR gone"));
+        Vec::from_iter(log.rows().rows.iter().filter_map(|row| row.silence))
+    };
+    assert_eq!([silences(100), silences(100_000)], [[600_000_000]; 2]);
 }
 
 #[test]

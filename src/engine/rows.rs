@@ -67,7 +67,8 @@ impl State {
             let time = self.index.time(this);
             // Collapsed repeats fill the time between two rows.
             let earlier = view.passing.range(..position).next_back().max(previous).filter(|_| view.sorted.is_none());
-            let gap = time.zip(earlier).map(|(time, earlier)| time - entry(earlier).nearest_time());
+            let earlier = earlier.map(|position| self.index.nearest_time(entry(position))).filter(|time| *time != 0);
+            let gap = time.zip(earlier).map(|(time, earlier)| time - earlier);
             Row {
                 place: this.place(),
                 time,
@@ -80,8 +81,7 @@ impl State {
                 flag: self.flag(this),
                 columns: Vec::new(),
                 hidden_before: hidden(previous.replace(position), position),
-                silence: gap
-                    .filter(|gap| *gap >= self.long_gap() && earlier.is_some_and(|at| entry(at).nearest_time() != 0)),
+                silence: gap.filter(|gap| *gap >= self.long_gap()),
                 repeats: if revealed { 1 } else { view.passing.range_cardinality(position..next) as u32 },
                 revealed,
             }
@@ -111,7 +111,7 @@ impl State {
         const SAMPLES: u64 = 200;
         *self.view.long_gap.get_or_init(|| {
             let (passing, order) = (&self.view.passing, self.view.order());
-            let time = |position| self.index.entry(order.record_at(position)).nearest_time();
+            let time = |position| self.index.nearest_time(self.index.entry(order.record_at(position)));
             let samples = even_sample(passing, SAMPLES);
             let mut gaps: Vec<Micros> =
                 samples.filter_map(|at| Some(time(passing.range(at + 1..).next()?) - time(at))).collect();

@@ -79,9 +79,9 @@ impl Entry<'_> {
         self.block.kinds.get(self.at) as u32
     }
 
-    /// Its time or, if it has none, that of a record near it.
+    /// As [`super::Index::nearest_time`], but 0 in the blocks before its file's first time.
     #[inline(always)]
-    pub fn nearest_time(self) -> Micros {
+    pub(super) fn instant(self) -> Micros {
         self.block.times.instants.get(self.at)
     }
 

@@ -25,7 +25,6 @@ pub struct Calendar {
     zones: BTreeMap<i16, (u32, u32)>,
     lacks_zone: bool,
     lacks_date: bool,
-    has_times: bool,
     position: Position,
     saved: Position,
 }
@@ -47,6 +46,7 @@ struct Position {
     /// The last reading, with its date.
     wall: Option<Micros>,
     time: Option<Micros>,
+    first_time: Option<Micros>,
 }
 
 /// The times of a block's records.
@@ -121,6 +121,11 @@ impl Calendar {
         (self.position, self.modified) = (self.saved, modified);
     }
 
+    /// That of the file's first timed record, or 0.
+    pub fn first_time(&self) -> Micros {
+        self.position.first_time.unwrap_or_default()
+    }
+
     /// Seconds east of UTC of a record's own clock.
     pub fn offset(&self, clock: Clock) -> i32 {
         i32::from(clock.offset) * 60 + if clock.zoned { 0 } else { self.guess.zone }
@@ -132,11 +137,11 @@ impl Calendar {
         let clock_of = |kind: &i64| kinds.facts(*kind as u32).clock;
         let ((low, high), first) = (walls.bounds(), column.first().map(clock_of).unwrap_or_default());
         let is_one_day = first.dating == Dating::NoYear && low.div_euclid(DAY) == high.div_euclid(DAY);
-        // Nearly always, all readings move by the same amount, and three of them tell all.
+        // Nearly always, all readings move by the same amount, and four of them tell all.
         if (is_one_day || first.dating == Dating::Full) && column.iter().all(|kind| clock_of(kind) == first) {
-            let mut times = [low, high, walls.get(walls.count() - 1)];
+            let mut times = [walls.get(0), low, high, walls.get(walls.count() - 1)];
             let span = self.resolve_each(&mut times, &|_| first);
-            let step = times[0] - low;
+            let step = times[1] - low;
             return Times { instants: walls.shifted(step), span, readings: Readings::Behind(step) };
         }
         let mut times = Vec::new();
@@ -176,7 +181,7 @@ impl Calendar {
         self.position = position;
         let first_time = *walls.get(untimed_at_start).filter(|_| earliest <= latest)?;
         walls[..untimed_at_start].fill(first_time);
-        self.has_times = true;
+        self.position.first_time.get_or_insert(first_time);
         Some((earliest, latest))
     }
 
@@ -263,7 +268,7 @@ impl Calendar {
             format!("clock moved by {}", crate::parse::value::format_duration(shift))
         };
         let guesses: Vec<String> = [year, zone, shift].into_iter().filter(|part| !part.is_empty()).collect();
-        if guesses.is_empty() && self.has_times {
+        if guesses.is_empty() && self.position.first_time.is_some() {
             "year and zone taken from the timestamps".to_owned()
         } else {
             guesses.join("; ")

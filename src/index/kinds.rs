@@ -100,11 +100,19 @@ impl Kinds {
             self.kinds.push(kind);
             self.counts.push(0);
             self.regroup();
+        } else if self.is_provisional(id as usize) && self.counts[id as usize] == 0 && !kind.example.is_empty() {
+            self.kinds[id as usize] = kind;
+            self.regroup();
         } else {
             let longest = &mut self.kinds[id as usize].longest;
             *longest = longest.max(kind.longest);
         }
         id
+    }
+
+    /// Its only record may be the half-written last line of a live file, so jobs describe it again.
+    fn is_provisional(&self, kind: usize) -> bool {
+        self.counts[kind] <= 1 && self.kinds.len() < MAX_KINDS_WITH_SUBJECTS
     }
 
     fn place_of(&mut self, layout: Layout) -> u8 {
@@ -161,8 +169,9 @@ impl Kinds {
     /// For a job. Unless it is `next` in its file, its work is lost if one before it ends early, so it gives up sooner.
     #[inline(never)]
     pub fn known(&self, is_next: bool) -> KnownKinds {
+        let settled = (0..self.kinds.len()).filter(|&kind| !self.is_provisional(kind));
         KnownKinds {
-            keys: self.kinds.iter().flat_map(|kind| kind.key.to_le_bytes()).collect(),
+            keys: settled.flat_map(|kind| self.kinds[kind].key.to_le_bytes()).collect(),
             merges_subjects: self.kinds.len() >= MAX_KINDS_WITH_SUBJECTS,
             merges_shapes: self.kinds.len() >= MAX_KINDS,
             room: Some(if is_next { MAX_KINDS } else { MAX_KINDS / 8 }),

@@ -161,7 +161,17 @@ impl Index {
     /// The entry's time, if it has one.
     #[inline(always)]
     pub fn time(&self, entry: Entry) -> Option<Micros> {
-        self.kinds.facts(entry.kind()).clock.has_time().then(|| entry.nearest_time())
+        self.kinds.facts(entry.kind()).clock.has_time().then(|| entry.instant())
+    }
+
+    /// Its own, or else that of the record before. Untimed records at a file's start go with its first time, and all of
+    /// a file with no times have 0.
+    #[inline]
+    pub fn nearest_time(&self, entry: Entry) -> Micros {
+        match entry.instant() {
+            0 if entry.block.times.span.is_none() => self.files[entry.block.file as usize].calendar.first_time(),
+            instant => instant,
+        }
     }
 
     /// Seconds east of UTC, of the clock that wrote it.

@@ -27,17 +27,9 @@ impl Order {
         }
         let mut times = vec![0; index.blocks.last().map_or(0, |block| block.records().end as usize)];
         let mut records = Vec::with_capacity(files.iter().map(|file| file.records as usize).sum());
-        for file in files {
-            // Untimed records at a file's start go with its first time; a file with no times goes first.
-            let mut earlier =
-                index.blocks_of(file).find(|block| block.times.span.is_some()).map(|block| block.times.instants.get(0));
-            for block in index.blocks_of(file) {
-                earlier = earlier.filter(|_| block.times.span.is_none());
-                records.extend(block.records());
-                block
-                    .entries()
-                    .for_each(|entry| times[entry.record() as usize] = earlier.unwrap_or(entry.nearest_time()));
-            }
+        for block in files.into_iter().flat_map(|file| index.blocks_of(file)) {
+            records.extend(block.records());
+            block.entries().for_each(|entry| times[entry.record() as usize] = index.nearest_time(entry));
         }
         records.sort_by_key(|&record| times[record as usize]);
         drop(times);

@@ -41,6 +41,12 @@ impl TextFinder {
 
     pub fn is_in(&self, text: &[u8], buffer: &mut Vec<u8>) -> bool {
         self.end_of_next(text, 0, buffer).is_some()
+            || self.trips_over(text) && self.end_of_next(String::from_utf8_lossy(text).as_bytes(), 0, buffer).is_some()
+    }
+
+    /// No `.` or class of a regex matches an invalid byte, though it does the `�` that is shown for it.
+    pub fn trips_over(&self, text: &[u8]) -> bool {
+        matches!(self, Self::Regex(_)) && !text.is_ascii() && str::from_utf8(text).is_err()
     }
 
     /// The first `most` hits that are not empty.

@@ -155,6 +155,7 @@ impl Sieve {
         text.block.layout.fidelity <= self.tolerates
             && !text.grammar.profile.is_extract
             && !(matches!(self.finder, TextFinder::Regex(_)) && has_padding())
+            && !self.finder.trips_over(text.bytes)
     }
 
     #[inline(never)]

@@ -22,7 +22,7 @@ pub fn cases(usual: u64) -> impl Iterator<Item = u64> {
 }
 
 pub fn reply_as<T: DeserializeOwned>(reply: Reply) -> T {
-    serde_json::from_value(serde_json::to_value(reply).unwrap()).unwrap()
+    serde_json::from_slice(&serde_json::to_vec(&reply).unwrap()).unwrap()
 }
 
 pub struct Log(pub Engine<MemoryHost>);

@@ -1,5 +1,7 @@
 //! The user's own layouts: regexes with named groups, which match from the start of a line.
 
+use std::borrow::Cow;
+
 use super::{Claim, Format, Header, TEXT};
 use crate::parse::{Context, Fidelity, level, spelling};
 
@@ -8,6 +10,11 @@ pub const CUSTOM: Format = Format { name: "custom", free_lines: true, ..TEXT };
 /// The first of the user's formats that matches, with the header that it reads.
 #[inline(never)]
 pub fn read<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<(usize, Header<'a>)> {
+    // A regex would stop at an invalid byte.
+    let line = match String::from_utf8_lossy(line) {
+        Cow::Borrowed(_) => line,
+        Cow::Owned(shown) => context.join(&[shown.as_bytes()]),
+    };
     let mut formats = context.grammar.custom_formats.iter().enumerate().filter(|_| !line.is_empty());
     let (at, regex, groups) = formats.find_map(|(at, regex)| Some((at, regex, regex.captures(line)?)))?;
     let rest = line[groups.get(0)?.end()..].trim_ascii_start();

@@ -10,6 +10,7 @@ mod spread;
 use bumpalo::Bump;
 
 pub use belonging::MAX_RECORD_LINES;
+use partial::Ahead;
 use spread::Spread;
 
 use super::continuation::{Look, look_of};
@@ -156,7 +157,7 @@ impl<'a> Reader<'a> {
 
     #[inline(never)]
     fn join_partial(&mut self, peeled: &mut Peeled<'a>) -> Result<(), NeedsMore> {
-        partial::join(peeled, self.lines, &mut self.context)?;
+        partial::join(peeled, Ahead { lines: self.lines, taken: &self.joined_ahead }, &mut self.context)?;
         self.note_joined(peeled);
         Ok(())
     }
@@ -170,7 +171,9 @@ impl<'a> Reader<'a> {
     #[inline(never)]
     fn proves_new(&mut self, peeled: &mut Peeled<'a>) -> Result<bool, NeedsMore> {
         let spread = match peeled.joined {
-            None => Spread::at(&peeled.layers, self.lines, &mut self.context)?,
+            None => {
+                Spread::at(&peeled.layers, Ahead { lines: self.lines, taken: &self.joined_ahead }, &mut self.context)?
+            }
             Some(_) => None,
         };
         let is_new = self.lines.starts_record(&peeled.line)

@@ -1,12 +1,12 @@
 //! A JSON record that is indented over several lines, as jq and `journalctl -o json-pretty` write it.
 
-use super::partial::follow_writer;
+use super::partial::{Ahead, follow_writer};
 use super::spread::Spread;
 use crate::api::Level;
 use crate::parse::Context;
 use crate::parse::cursor::Cursor;
 use crate::parse::layers::Layers;
-use crate::parse::lines::{Lines, NeedsMore};
+use crate::parse::lines::NeedsMore;
 
 const MOST_LINES: usize = 5000;
 /// Enough for an array inside an object or two. Each level that is allowed looks through its lines once more.
@@ -15,7 +15,7 @@ const WIDEST_MARGIN: usize = 12;
 /// The object whose `{` is the line of `first`, if it has two of a time, a level and a message.
 pub(super) fn object<'a>(
     first: &Layers<'a>,
-    ahead: Lines<'a>,
+    ahead: Ahead<'_, 'a>,
     context: &mut Context<'a>,
 ) -> Result<Option<Spread<'a>>, NeedsMore> {
     if first.margin > WIDEST_MARGIN {
@@ -30,7 +30,7 @@ pub(super) fn object<'a>(
         cursor.spaces();
         parts.extend([key, if cursor.skip(b": ") { b":" } else { b"" }, cursor.0]);
         later_lines.push(line);
-        let is_own_record = ahead.starts_record(&line);
+        let is_own_record = ahead.lines.starts_record(&line);
         is_closed &= !is_own_record;
         layers.margin > first.margin && !layers.partial && !is_own_record && later_lines.len() < MOST_LINES
     })?;

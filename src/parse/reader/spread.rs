@@ -1,9 +1,10 @@
 //! A header that is spread over several lines, and reads as if it stood on one.
 
+use super::partial::Ahead;
 use super::{Peeled, java_util, pretty};
 use crate::parse::Context;
 use crate::parse::layers::Layers;
-use crate::parse::lines::{Line, Lines, NeedsMore};
+use crate::parse::lines::{Line, NeedsMore};
 
 pub(super) struct Spread<'a> {
     /// The same on one line, with the margin.
@@ -14,7 +15,7 @@ pub(super) struct Spread<'a> {
 
 impl<'a> Spread<'a> {
     /// The one that starts on the line of `first`.
-    pub fn at(first: &Layers<'a>, ahead: Lines<'a>, context: &mut Context<'a>) -> Result<Option<Self>, NeedsMore> {
+    pub fn at(first: &Layers<'a>, ahead: Ahead<'_, 'a>, context: &mut Context<'a>) -> Result<Option<Self>, NeedsMore> {
         match first.body() {
             b"{" => pretty::object(first, ahead, context),
             [b'A'..=b'S', _, _, b' ', _, _, b',', ..] => java_util::two_lines(first, ahead, context),
