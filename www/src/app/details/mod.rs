@@ -17,24 +17,30 @@ use inspected::Inspected;
 
 /// A log of so few records, such as one pasted dump, leaves most of the page to the details.
 pub const SHORT_LOG: u32 = 8;
+/// In CSS pixels: a row, and the bars and the histogram together.
+const ROW_HEIGHT: i32 = 20;
+const AROUND_ROWS: i32 = 260;
 
 #[component]
 pub fn DetailsPane() -> Html {
     let app = use_app();
     let (place, height) =
         use_watch(|state| (state.cursor().filter(|_| state.details_open), state.prefs.details_height));
-    let is_short = use_watch(|state| state.status.records <= SHORT_LOG);
+    let few_records = use_watch(|state| Some(state.status.records).filter(|records| *records <= SHORT_LOG));
     let Some(place) = place else { return html! {} };
     let close = app.on(|app, ()| {
         app.update(|state| state.details_open = false);
         focus_list();
     });
-    let most = gloo::utils::body().client_height() * 7 / 10;
-    let height = match height == Prefs::default().details_height {
-        true if is_short => most,
-        true => height.min(most / 2),
-        false => height.min(most),
+    let page = gloo::utils::body().client_height();
+    let most = page * 7 / 10;
+    let height = if height == Prefs::default().details_height {
+        let below_rows = few_records.map_or(0, |records| page - AROUND_ROWS - ROW_HEIGHT * records as i32);
+        height.min(most / 2).max(below_rows)
+    } else {
+        height
     };
+    let height = height.min(most);
     html! {
         <section class="details" aria-label="Details" style={format!("height: {height}px")}>
             <Splitter label="Details height" edge={Edge::Top} size={height} min=90 max={most.max(90)}
