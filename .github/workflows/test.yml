@@ -14,15 +14,15 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
       # The oldest Rust that Cargo.toml allows. A newer clippy brings new lints.
       - run: rustup toolchain install 1.100 --profile minimal && rustup default 1.100
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
           node-version: 26
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: |
             ~/.cache/logpane
@@ -31,7 +31,7 @@ jobs:
           key: ${{ runner.os }}-${{ hashFiles('Cargo.lock', 'package-lock.json', 'xtask/src/tools.rs') }}
           restore-keys: ${{ runner.os }}-
       - run: cargo xtask test
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v4
         with:
           path: dist
 
@@ -49,4 +49,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
