@@ -140,6 +140,8 @@ fn first_words_are_no_labels_where_they_differ_or_belong_to_the_format() {
     let build = "+ make test\n./run.sh --all\nbins_test.go:32: I0309 14:05:07.123456 1 a.go:1] ready\nPASS: 3 of 3\n";
     let messages: String = Log::of(build).records("").into_iter().map(|record| record.message + "\n").collect();
     assert_eq!(messages, build);
+    let pairs = "app=shelf time=2024-03-09T14:05:07Z level=info msg=up\napp=shelf time=2024-03-09T14:05:07Z msg=low";
+    assert_fields(pairs, "app=shelf, origin=");
     let java = "[Thread-1] 2024-03-09 14:05:07,123 ERROR c.d.Shelf - jam\njava.io.IOException: lid\n\tat c.d.Lid.shut(Lid.java:9)";
     assert_fields(java, "format=java, thread=Thread-1, origin=");
 }

@@ -1,6 +1,6 @@
 //! Decides which of the prefixes that look like any text a file really has.
 
-use super::{EnvelopeSet, Fit, Opened, ROWS, stern};
+use super::{EnvelopeSet, FIRST_BYTES, Fit, Opened, ROWS, stern};
 use crate::api::Level;
 use crate::parse::format::{Claim, Format};
 use crate::parse::layers::Layers;
@@ -20,7 +20,7 @@ pub fn detect<'a>(head: &'a [u8], context: &mut Context<'a>) -> EnvelopeSet {
     let mut best = (0, EnvelopeSet::default());
     for (row, envelope) in ROWS.iter().enumerate() {
         let Some(proves_itself) = envelope.proves_itself else { continue };
-        let may_fit = |body: &&&[u8]| envelope.first_bytes.iter().any(|bytes| bytes.contains(&body[0]));
+        let may_fit = |body: &&&[u8]| FIRST_BYTES.set(body) >> row & 1 == 1;
         let fit = |&line: &&'a [u8]| {
             let Opened { content, writer, .. } = (envelope.open)(line, context)?;
             let (prefix, inside) = (&line[..line.len().saturating_sub(content.len())], Layers::of(content, context));

@@ -29,7 +29,7 @@ fn after_file<'a>(line: &'a [u8], context: &mut Context<'a>) -> Option<Opened<'a
     let run = cursor.any(|byte| byte.is_ascii_alphanumeric() || b"_-./@+~".contains(&byte));
     // Lines of context have a dash for the colon. So has the name of a rotated file, before its date.
     let of_context = find(run, b".log-").filter(|at| Cursor(&run[at + 5..]).digits::<8>().is_none());
-    let is_path = || run.contains(&b'/') || find(run, b".log").is_some();
+    let is_path = || run.contains(&b'/') || run.split(|byte| b".-".contains(byte)).skip(1).any(|part| part == b"log");
     let length = of_context.map(|at| at + 4).or_else(|| (cursor.skip(b":") && is_path()).then_some(run.len()))?;
     (!starts_with_stamp(line)).then_some(())?;
     let (path, rest) = (&line[..length], &line[length + 1..]);
