@@ -46,7 +46,7 @@ impl TextFinder {
 
     /// No `.` or class of a regex matches an invalid byte, though it does the `�` that is shown for it.
     pub fn trips_over(&self, text: &[u8]) -> bool {
-        matches!(self, Self::Regex(_)) && !text.is_ascii() && str::from_utf8(text).is_err()
+        matches!(self, Self::Regex(_)) && str::from_utf8(text).is_err()
     }
 
     /// The first `most` hits that are not empty.

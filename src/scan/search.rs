@@ -3,6 +3,8 @@
 //! Where the file's bytes are the text, the whole block is searched at once, and only the records around a hit are
 //! looked at. A plain phrase needs no parsing at all.
 
+use wide::i8x16;
+
 use super::Hits;
 use super::visitor::BlockText;
 use crate::parse::{self, Fidelity, GIVEN_NAMES, Parsed};
@@ -152,10 +154,10 @@ impl Sieve {
     fn works_on(&self, text: &BlockText) -> bool {
         // The reader drops these around a line, where `^` and `$` would trip over them.
         let has_padding = || memchr::memchr3(b'\r', 0, 0xef, text.bytes).is_some();
+        let misleads_regex = || !is_plain(text.bytes) && (has_padding() || self.finder.trips_over(text.bytes));
         text.block.layout.fidelity <= self.tolerates
             && !text.grammar.profile.is_extract
-            && !(matches!(self.finder, TextFinder::Regex(_)) && has_padding())
-            && !self.finder.trips_over(text.bytes)
+            && !(matches!(self.finder, TextFinder::Regex(_)) && misleads_regex())
     }
 
     #[inline(never)]
@@ -173,6 +175,15 @@ impl Sieve {
         }
         lines
     }
+}
+
+/// ASCII with no NUL and no CR, as nearly every block is. In wasm, `is_ascii` takes only four bytes at a time.
+#[inline(never)]
+fn is_plain(bytes: &[u8]) -> bool {
+    let (chunks, rest) = bytes.as_chunks::<16>();
+    let is_odd = |bytes: i8x16| bytes.simd_lt(i8x16::splat(1)) | bytes.simd_eq(i8x16::splat(b'\r'.cast_signed()));
+    let odd = chunks.iter().fold(i8x16::splat(0), |odd, &chunk| odd | is_odd(bytemuck::cast(chunk)));
+    odd.to_bitmask() == 0 && rest.iter().all(|&byte| byte.cast_signed() > 0 && byte != b'\r')
 }
 
 /// No encoder of JSON or Go strings writes these as escapes.
