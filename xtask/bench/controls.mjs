@@ -51,9 +51,11 @@ export const histogram = (query) => tidily((page) => untilNew(page, ".histogram 
 
 export const indexedFacets = tidily((page) => untilNew(page, ".panel .facet", { control: tab(page, "Fields") }));
 
-export const allFacets = tidily((page) =>
-  untilNew(page, '.panel[aria-busy="false"]:has(.facet)', { control: tab(page, "Fields") }),
-);
+export const allFacets = tidily(async (page) => {
+  // The fields of a view that an earlier job showed would not be read again.
+  await page.evaluate(() => logpane.show({ query: "line>1" }));
+  return untilNew(page, '.panel[aria-busy="false"]:has(.facet)', { control: tab(page, "Fields") });
+});
 
 export const compare = tidily((page) =>
   untilNew(page, '.panel[aria-busy="false"]:has(.sides)', { control: tab(page, "Compare") }),
