@@ -46,7 +46,7 @@ pub fn Fields(FieldsProps { detail }: &FieldsProps) -> Html {
             if let Some(finding) = detail.finding.as_ref().filter(|finding| finding.rule.is_some()) {
                 <p class="kin">
                     {link(&finding.title, filter(&app, finding.query.clone()))}
-                    {". "}{&finding.reason}
+                    <br />{&finding.reason}
                 </p>
             }
             if pattern.count > 1 {
