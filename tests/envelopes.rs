@@ -90,6 +90,7 @@ fn a_log_reads_the_same_as_grep_a_log_browser_or_a_bug_report_hands_it_on() {
             "a.log-20240309.gz:",
             "     # ",
             "10.5.0.2: ",
+            "[2024-03-09T14:05:07.123Z] ",
             "[picker-0 app] ",
             "2024-03-09 14:05:07\t",
         ] {

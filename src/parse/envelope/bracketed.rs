@@ -1,6 +1,7 @@
-//! A stamp in brackets that a CI system put before another program's own header.
+//! A stamp in brackets that a CI system put before another program's own header, or before a line of its stack.
 
 use super::{BASE, Envelope, Opened, starts_like_header};
+use crate::parse::continuation::{Look, look_of};
 use crate::parse::cursor::Cursor;
 use crate::parse::{Context, spelling, stamp};
 
@@ -12,7 +13,7 @@ fn open<'a>(line: &'a [u8], _: &mut Context<'a>) -> Option<Opened<'a>> {
     cursor.expect(b"] ")?;
     let has_header = match cursor.0 {
         [b'[', inside @ ..] => spelling::after_ids(&mut Cursor(inside)).is_some() || is_go_log(Cursor(inside)),
-        content => starts_like_header(content),
+        content => starts_like_header(content) || look_of(content.trim_ascii_start()) == Look::Trace,
     };
     has_header.then_some(Opened { content: cursor.0, stamp: Some(stamp), ..Opened::default() })
 }
