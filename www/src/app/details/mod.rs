@@ -8,6 +8,7 @@ use yew::prelude::*;
 
 use super::focus::focus_list;
 use super::hooks::{Refresh, use_answer, use_app, use_watch};
+use super::list::LINE;
 use super::notes::use_mark_buttons;
 use super::prefs::Prefs;
 use super::text::RecordText;
@@ -17,8 +18,7 @@ use inspected::Inspected;
 
 /// A log of so few records, such as one pasted dump, leaves most of the page to the details.
 pub const SHORT_LOG: u32 = 8;
-/// In CSS pixels: a row, and the bars and the histogram together.
-const ROW_HEIGHT: i32 = 20;
+/// The bars and the histogram together, in CSS pixels.
 const AROUND_ROWS: i32 = 260;
 
 #[component]
@@ -35,7 +35,7 @@ pub fn DetailsPane() -> Html {
     let page = gloo::utils::body().client_height();
     let most = page * 7 / 10;
     let height = if height == Prefs::default().details_height {
-        let below_rows = few_records.map_or(0, |records| page - AROUND_ROWS - ROW_HEIGHT * records as i32);
+        let below_rows = few_records.map_or(0, |records| page - AROUND_ROWS - LINE as i32 * records as i32);
         height.min(most / 2).max(below_rows)
     } else {
         height

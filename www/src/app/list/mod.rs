@@ -38,6 +38,7 @@ use columns::Widths;
 pub use columns::column_tool;
 use commands::Intent;
 use draw::Sideways;
+pub use geometry::LINE;
 use gestures::Gesture;
 pub use gestures::has_selected_text;
 use row::RowAction;
