@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use futures::future::join;
+use js_sys::ArrayBuffer;
 use logpane::api::{Failure, FileInfo, Request, Settings, Status};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::JsValue;
@@ -12,7 +13,7 @@ use web_sys::Blob;
 use yew::Callback;
 
 use crate::wire::peer::{News, Peer, Role};
-use crate::wire::{EngineCall, Js, PageWork, SentSource, from_buffer, from_js};
+use crate::wire::{EngineCall, Js, PageWork, SentSource, from_buffer, to_buffer};
 
 /// Something to open.
 #[derive(Clone)]
@@ -90,7 +91,7 @@ impl Link {
     pub async fn drop_settings(&self) {
         if self.customised.replace(false) {
             // Closing stops all work, so the change does not wait where a cancel could reach it.
-            _ = join(self.call_js(Request::Close), self.call_js(Request::Configure(Settings::default()))).await;
+            _ = join(self.tell(Request::Close), self.tell(Request::Configure(Settings::default()))).await;
         }
     }
 
@@ -107,20 +108,28 @@ impl Link {
 
     /// `T` is the type that the request's documentation names.
     pub async fn call<T: DeserializeOwned>(&self, request: Request) -> Result<T, Failure> {
-        from_js(self.call_js(request).await?)
+        from_buffer(self.call_undecoded(request).await?)
     }
 
-    /// They come as one buffer: the browser would hold up the page to make objects of thousands.
+    /// For a request whose answer does not matter.
+    pub async fn tell(&self, request: Request) -> Result<(), Failure> {
+        self.call_undecoded(request).await.map(drop)
+    }
+
     pub async fn files(&self) -> Result<Vec<FileInfo>, Failure> {
-        from_buffer(self.call_js(Request::Files).await?.into())
+        self.call(Request::Files).await
     }
 
-    /// The answer as plain JSON values, for the script API.
-    pub async fn call_js(&self, request: Request) -> Result<JsValue, Failure> {
+    pub async fn call_undecoded(&self, request: Request) -> Result<ArrayBuffer, Failure> {
         if matches!(&request, Request::Configure(settings) if *settings != Settings::default()) {
             self.customised.set(true);
         }
-        self.send(EngineCall::Request(request)).await
+        self.send(EngineCall::Request(Js(to_buffer(&request)?))).await.map(Into::into)
+    }
+
+    /// The summary, records or a page of an export, as plain objects.
+    pub async fn call_js(&self, request: Request) -> Result<JsValue, Failure> {
+        self.send(EngineCall::RequestObjects(Js(to_buffer(&request)?))).await
     }
 
     async fn send(&self, call: EngineCall) -> Result<JsValue, Failure> {
@@ -136,7 +145,7 @@ impl Link {
         let on_event = self.on_event.clone();
         engine.listen(move |news| {
             on_event.emit(match news {
-                News::Notice(status) => from_js(status).map_or_else(Event::Crashed, Event::Status),
+                News::Notice(status) => from_buffer(status.into()).map_or_else(Event::Crashed, Event::Status),
                 News::Died(failure) => Event::Crashed(failure),
             });
         });

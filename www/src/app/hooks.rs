@@ -8,7 +8,7 @@ use std::rc::Rc;
 use futures::future::{LocalBoxFuture, abortable, select};
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::future::TimeoutFuture;
-use js_sys::Date;
+use js_sys::{ArrayBuffer, Date};
 use logpane::api::{Failure, FailureKind, Request};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -18,7 +18,7 @@ use yew::prelude::*;
 
 use super::App;
 use super::state::State;
-use crate::wire::from_js;
+use crate::wire::from_buffer;
 
 /// The least time between two askings of one question while the log is being read.
 const THROTTLE_MS: u32 = 300;
@@ -85,11 +85,11 @@ pub fn use_answer<T>(request: Option<Request>, refresh: Refresh) -> Answer<T>
 where
     T: DeserializeOwned + 'static,
 {
-    let (value, failure, stale) = use_any_answer(request, refresh, |answer| Ok(Rc::new(from_js::<T>(answer)?)));
+    let (value, failure, stale) = use_any_answer(request, refresh, |answer| Ok(Rc::new(from_buffer::<T>(answer)?)));
     Answer { value: value.and_then(|value| value.downcast().ok()), failure, stale }
 }
 
-type Decode = fn(JsValue) -> Result<Rc<dyn Any>, Failure>;
+type Decode = fn(ArrayBuffer) -> Result<Rc<dyn Any>, Failure>;
 
 #[hook]
 fn use_any_answer(
@@ -117,7 +117,7 @@ fn use_any_answer(
         loop {
             app.until(|state| refresh != Refresh::Settled || !state.is_busy()).await;
             let (revision, asked_at) = (app.state().status.revision, Date::now());
-            match app.link.call_js(request.clone()).await.and_then(decode) {
+            match app.link.call_undecoded(request.clone()).await.and_then(decode) {
                 Err(failure) if failure.kind == FailureKind::Superseded => {
                     // Nothing else will happen after the user has cancelled, so the waiting must end.
                     if refresh == Refresh::Settled && !app.state().is_busy() {

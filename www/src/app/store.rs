@@ -137,7 +137,7 @@ impl App {
 
     /// Sends a request whose answer does not matter.
     pub fn send(&self, request: Request) {
-        self.spawn(async |app| app.link.call_js(request).await);
+        self.spawn(async |app| app.link.tell(request).await);
     }
 
     pub fn report(&self, failure: Failure) {

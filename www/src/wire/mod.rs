@@ -4,7 +4,7 @@ pub mod peer;
 pub mod serve;
 
 use js_sys::{Array, ArrayBuffer, Uint8Array};
-use logpane::api::{Failure, FailureKind, Request};
+use logpane::api::{Failure, FailureKind};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::{Serializer, preserve};
@@ -12,6 +12,8 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Blob, MessageChannel, MessagePort};
 
 pub type CallId = u32;
+
+const WORTH_FREEING_BYTES: usize = 64 << 10;
 
 #[derive(Serialize, Deserialize)]
 pub enum ToWorker {
@@ -33,8 +35,15 @@ pub enum FromWorker {
 /// What the page asks of the engine's worker.
 #[derive(Serialize, Deserialize)]
 pub enum EngineCall {
-    Open { sources: Vec<SentSource>, replace: bool },
-    Request(Request),
+    /// Answers the summary, as objects.
+    Open {
+        sources: Vec<SentSource>,
+        replace: bool,
+    },
+    /// A `Request`, and then its answer, each as one buffer: objects would cost the page many times as much to read.
+    Request(Js<ArrayBuffer>),
+    /// As `Request`, for the answers that leave wasm as objects: the script API's, and the pages of an export.
+    RequestObjects(Js<ArrayBuffer>),
     GiveWay(PageWork),
 }
 
@@ -83,7 +92,9 @@ pub fn from_buffer<T: DeserializeOwned>(buffer: ArrayBuffer) -> Result<T, Failur
 
 pub fn into_bytes(buffer: ArrayBuffer) -> Vec<u8> {
     let bytes = Uint8Array::new(&buffer).to_vec();
-    free(buffer);
+    if bytes.len() >= WORTH_FREEING_BYTES {
+        free(buffer);
+    }
     bytes
 }
 

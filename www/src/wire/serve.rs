@@ -15,7 +15,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent, Performance};
 
-use super::{CallId, FromWorker, Js, ToWorker, from_js, to_js};
+use super::{CallId, FromWorker, Js, ToWorker, from_js, to_buffer, to_js};
 
 thread_local! {
     static REST_UNTIL: Cell<f64> = const { Cell::new(0.0) };
@@ -30,6 +30,10 @@ impl Answer {
     /// Hands over `transfer`, a buffer inside `value`.
     pub fn new(value: &impl Serialize, transfer: Option<ArrayBuffer>) -> Result<Self, Failure> {
         Ok(Self { value: to_js(value)?, transfer })
+    }
+
+    pub fn as_buffer(value: &impl Serialize) -> Result<Self, Failure> {
+        to_buffer(value).map(|buffer| Self { value: buffer.clone().into(), transfer: Some(buffer) })
     }
 
     /// Hands over the value's `bytes`.

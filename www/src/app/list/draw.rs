@@ -67,7 +67,7 @@ impl List {
                         <div ref={&self.content} class="rows" role="rowgroup">
                             <>
                                 for (index, row) in rows {
-                                    <RowView key={row_id(row.place)} {index} look={look.clone()}
+                                    <RowView key={self.window.slot(index)} {index} look={look.clone()}
                                         selected={self.span.contains(index)} is_cursor={cursor == Some(row.place)}
                                         unfolded={self.unfolded.contains(&row.place)} on_action={&self.on_action}
                                         same_flag={self.window.get(index.wrapping_sub(1)).is_some_and(|above| above.flag == row.flag)}

@@ -42,6 +42,14 @@ pub fn unselect_text() {
     _ = text_selection().map(|selection| selection.remove_all_ranges());
 }
 
+/// For rows that are about to show other records.
+pub fn unselect_text_in(rows: &NodeRef) {
+    let start = text_selection().and_then(|selection| selection.anchor_node());
+    if rows.get().is_some_and(|rows| rows.contains(start.as_ref())) {
+        unselect_text();
+    }
+}
+
 fn text_selection() -> Option<web_sys::Selection> {
     gloo::utils::window().get_selection().ok()?
 }

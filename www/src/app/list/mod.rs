@@ -294,6 +294,9 @@ impl List {
         }
         match rows {
             Some(rows) => {
+                if fetch.brings_new_screen() {
+                    gestures::unselect_text_in(&self.content);
+                }
                 self.widths.fit(&rows.rows);
                 if self.window.layout.total == 0 {
                     self.open_lone_dump(&rows);

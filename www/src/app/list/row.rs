@@ -111,7 +111,7 @@ pub fn RowView(props: &RowProps) -> Html {
                         }
                     </div>
                     if *unfolded {
-                        <RecordText {place} form={TextForm::Message} skip_first={!whole_below} />
+                        <RecordText key={row_id(place)} {place} form={TextForm::Message} skip_first={!whole_below} />
                     } else {
                         for excerpt in out_of_sight.iter().chain(&row.excerpts) {
                             <div class="excerpt">{painted(excerpt)}</div>
@@ -143,11 +143,10 @@ fn fold_label(row: &Row, unfolded: bool, is_narrow: bool) -> Option<String> {
 
 /// A roomy gap has a line of its own. Any other is a mark that takes no height, and tells its count when pointed at.
 pub fn gap(count: u32, roomy: bool, onclick: Callback<MouseEvent>) -> Html {
+    let label = format::counted(count, "record") + " hidden";
     html! {
         <div class={if roomy { "gap roomy" } else { "gap slim" }} role="gridcell">
-            <button tabindex="-1" title="Show the nearest of them (x)" {onclick}>
-                <span>{format::counted(count, "record")}{" hidden"}</span>
-            </button>
+            <button tabindex="-1" title="Show the nearest of them (x)" aria-label={label} {onclick} />
         </div>
     }
 }

@@ -29,6 +29,8 @@ pub struct Window {
     reading: Option<(Place, f64)>,
     /// Counts the user's moves.
     moves: u32,
+    /// How far a row's slot lies from its number.
+    slot_offset: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -58,6 +60,12 @@ impl Fetch {
 impl Window {
     pub fn get(&self, row: u32) -> Option<&Rc<Row>> {
         self.rows.get(row.checked_sub(self.start)? as usize)
+    }
+
+    /// Names the elements that show a row. They follow their record while the list scrolls, and pass to another where
+    /// the screen is replaced: filling elements costs the browser half of what making them does.
+    pub fn slot(&self, row: u32) -> u32 {
+        row.wrapping_add(self.slot_offset)
     }
 
     pub fn find(&self, place: Place) -> Option<u32> {
@@ -159,6 +167,8 @@ impl Window {
 
     pub fn arrive(&mut self, fetch: Fetch, answer: Rows) {
         let undisturbed = fetch.moves == self.moves;
+        let held = (self.get(self.position.row).map(|row| row.place), self.slot(self.position.row));
+        let first_slot = self.slot(self.to_draw().start);
         let kept_y = match fetch.purpose {
             Purpose::Jump(place) => self.find_visible(place).map(|row| self.layout.revealing(self.position, row).y),
             _ => None,
@@ -193,6 +203,9 @@ impl Window {
         } else if self.get(self.position.row).is_none() {
             (self.position, self.target) = (anchored(0.0), Some(heading));
         }
+        let still_drawn = held.0.and_then(|place| self.find(place)).filter(|row| self.to_draw().contains(row));
+        let (row, slot) = still_drawn.map_or((self.to_draw().start, first_slot), |row| (row, held.1));
+        self.slot_offset = slot.wrapping_sub(row);
     }
 
     fn within_slice(&self, rows: Range<u32>) -> Range<u32> {

@@ -71,7 +71,7 @@ impl App {
     pub async fn close(&self) -> Result<(), Failure> {
         self.update(forget_log);
         self.shed_memory();
-        self.link.call_js(Request::Close).await.map(drop)
+        self.link.tell(Request::Close).await
     }
 
     pub fn open_demo(&self) {

@@ -39,7 +39,7 @@ impl App {
         }
         let settings = self.state().settings.clone();
         if *settings != Settings::default()
-            && let Err(failure) = self.link.call_js(Request::Configure((*settings).clone())).await
+            && let Err(failure) = self.link.tell(Request::Configure((*settings).clone())).await
             && failure.kind == logpane::api::FailureKind::Invalid
         {
             self.toast(format!("Your rules and formats are not in use. {failure}"));
@@ -62,11 +62,11 @@ impl App {
     pub async fn read_again(&self, request: Request) -> Result<(), Failure> {
         let app = self.clone();
         let reading = async move {
-            app.link.call_js(request).await?;
+            app.link.tell(request).await?;
             app.refresh_files().await
         };
         // The engine refuses at once, so a later call that is answered first means that it has accepted.
-        let later = self.link.call_js(Request::Locate(Target::Line { file: None, line: 1 }));
+        let later = self.link.tell(Request::Locate(Target::Line { file: None, line: 1 }));
         match select(reading.boxed_local(), pin!(later)).await {
             Either::Left((outcome, _)) => outcome,
             Either::Right((_, reading)) => {

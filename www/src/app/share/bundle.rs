@@ -96,7 +96,7 @@ pub async fn open(app: &App, by: Carrier) -> Result<Address, Failure> {
     let carried = Carried { by, sources: files.len(), notes: notes.collect() };
     // Opening forgets the old log before it first waits.
     join(app.open(sources, Opening::Replace), async { app.update(|state| state.carried = Some(carried)) }).await.0?;
-    app.link.call_js(Request::Include { files, included: true }).await?;
+    app.link.tell(Request::Include { files, included: true }).await?;
 
     let mut address = Address::read(&manifest.view)?;
     if manifest.is_filtered {

@@ -7,6 +7,7 @@ use js_sys::ArrayBuffer;
 use logpane::api::{BlobId, Failure, Input, Span, Status};
 use logpane::engine::{Host, Unpacked, Unpacking};
 use logpane::scan::{Job, Output};
+use wasm_bindgen::UnwrapThrowExt;
 
 use super::pool::Pool;
 use super::store::Store;
@@ -87,7 +88,7 @@ impl Host for BrowserHost {
             if has_rows.is_some() && self.opening_with_rows.replace(has_rows) != has_rows && status.loading.is_some() {
                 self.pool.give_way(PageWork::AboutToDraw);
             }
-            serve::notify(&status);
+            serve::notify(&Js(to_buffer(&status).unwrap_throw()));
         }
     }
 }

@@ -21,7 +21,7 @@ use self::pool::Pool;
 use self::rehearsal::rehearse;
 use self::store::{Entry, Store};
 use crate::wire::serve::{Answer, serve};
-use crate::wire::{EngineCall, Js, SentSource, to_buffer};
+use crate::wire::{EngineCall, SentSource, from_buffer};
 use crate::worker::reading::{join, stream_into_storage};
 
 #[derive(Clone)]
@@ -39,6 +39,7 @@ pub fn start() {
     let (rehearsal, end_rehearsal) = abortable(rehearse(pool.clone()));
     spawn_local(async { _ = rehearsal.await });
     serve(async move |call| {
+        let wants_objects = !matches!(call, EngineCall::Request(_));
         let reply = match call {
             EngineCall::Open { sources, replace } => {
                 end_rehearsal.abort();
@@ -48,12 +49,15 @@ pub fn start() {
                 pool.give_way(work);
                 Reply::Done(())
             }
-            EngineCall::Request(request) => session.engine.handle(request).await?,
+            EngineCall::Request(request) | EngineCall::RequestObjects(request) => {
+                session.engine.handle(from_buffer(request.0)?).await?
+            }
         };
         match reply {
-            Reply::Export(page) => Answer::with_bytes(&page),
-            Reply::Files(files) => to_buffer(&files).and_then(|buffer| Answer::new(&Js(buffer.clone()), Some(buffer))),
-            reply => Answer::new(&reply, None),
+            Reply::Summary(summary) if wants_objects => Answer::new(&summary, None),
+            Reply::Records(records) if wants_objects => Answer::new(&records, None),
+            Reply::Export(page) if wants_objects => Answer::with_bytes(&page),
+            reply => Answer::as_buffer(&reply),
         }
     });
 }
