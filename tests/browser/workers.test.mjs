@@ -24,6 +24,11 @@ const DEATHS = {
     (Blob.prototype.stream = () => {
       throw new Error("provoked");
     }),
+  "crashes again and again": () =>
+    (Blob.prototype.stream = () => {
+      for (let count = 0; count < 200; count++) reportError(new Error("provoked"));
+      throw new Error("provoked");
+    }),
 };
 
 for (const [death, arrange] of Object.entries(DEATHS)) {

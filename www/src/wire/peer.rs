@@ -6,7 +6,7 @@ use std::mem::DropGuard;
 use std::rc::{Rc, Weak};
 
 use futures::channel::oneshot;
-use gloo::events::{EventListener, EventListenerOptions};
+use gloo::events::EventListener;
 use gloo::timers::callback::Interval;
 use js_sys::{Array, ArrayBuffer};
 use logpane::api::{Failure, FailureKind};
@@ -60,8 +60,7 @@ impl Peer {
         Ok(Rc::new_cyclic(|this: &Weak<Self>| {
             let on = |name, handle: fn(&Self, &Event)| {
                 let this = this.clone();
-                let options = EventListenerOptions::enable_prevent_default();
-                EventListener::new_with_options(&worker, name, options, move |event| {
+                EventListener::new(&worker, name, move |event| {
                     this.upgrade().inspect(|this| handle(this, event));
                 })
             };
@@ -146,8 +145,6 @@ impl Peer {
     }
 
     fn on_error(&self, event: &Event) {
-        // Or else the error would go on to end the worker that started this one.
-        event.prevent_default();
         let cause = event.dyn_ref().map(ErrorEvent::message);
         self.die(match cause.as_deref() {
             // A panic says its cause first, so a bare trap is a failed allocation.
@@ -202,10 +199,13 @@ fn crash(cause: &str) -> Failure {
 fn spawn(role: Role) -> Result<Worker, JsValue> {
     thread_local! {
         static SCRIPT_URL: Result<String, JsValue> = CODE.with(|code| Url::create_object_url_with_blob(&code.script()));
+        static KEEP_ERROR: JsValue = Closure::<dyn Fn(Event)>::new(|event: Event| event.prevent_default()).into_js_value();
     }
     let options = WorkerOptions::new();
     options.set_name(role.name());
     let worker = Worker::new_with_options(&SCRIPT_URL.with(Clone::clone)?, &options)?;
+    // An error would go on to end the worker that started this one, and can still arrive once the peer is dropped.
+    KEEP_ERROR.with(|keep| worker.set_onerror(Some(keep.unchecked_ref())));
     CODE.with(|code| worker.post_message(code))?;
     Ok(worker)
 }
