@@ -1,6 +1,6 @@
 //! Which files are listed, in which order, and with which counts.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::rc::Rc;
 
 use logpane::api::{FileCounts, FileInfo};
@@ -36,12 +36,23 @@ pub struct Listing {
 pub fn by_name(files: &[FileInfo]) -> Vec<usize> {
     let first = files.first().map_or(&[][..], |file| file.name.as_bytes());
     // A bundle's paths have a long start in common, which need not be compared again and again.
-    let common = files.iter().fold(first.len(), |most, file| {
-        first[..most].iter().zip(file.name.bytes()).take_while(|(a, b)| *a == b).count()
-    });
+    let common = files.iter().fold(first.len(), |most, file| shared_start(&first[..most], file.name.as_bytes()));
+    let rest = |index: usize| &files[index].name.as_bytes()[common.saturating_sub(1)..];
     let mut places: Vec<_> = (0..files.len()).collect();
-    places.arrange_by_key(|&index| &files[index].name.as_bytes()[common..]);
+    places.arrange_by(|&a, &b| compare_names(rest(a), rest(b)));
     places
+}
+
+fn shared_start(a: &[u8], b: &[u8]) -> usize {
+    a.iter().zip(b).take_while(|(a, b)| a == b).count()
+}
+
+/// Where both have a number, the shorter comes first: `ns2` before `ns10`.
+fn compare_names(a: &[u8], b: &[u8]) -> Ordering {
+    let at = shared_start(a, b);
+    let [in_a, in_b] = [a, b].map(|name| name[at..].iter().take_while(|byte| byte.is_ascii_digit()).count());
+    let are_numbers = in_a.min(in_b) > 0 || a[..at].last().is_some_and(u8::is_ascii_digit);
+    (if are_numbers { in_a.cmp(&in_b) } else { Ordering::Equal }).then(a.get(at).cmp(&b.get(at)))
 }
 
 impl Listing {
@@ -165,5 +176,20 @@ impl Listing {
 
     pub fn all(&self) -> Node {
         Node { files: 0..self.listed.len(), name: 0..0, depth: 0, open: None }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_in_names_sort_by_size() {
+        let sorted = ["ns/a", "ns1/a.log.2", "ns1/a.log.10", "ns1x/a", "ns2/a", "ns10/a", "ns10/b", "nsx/a"];
+        for (at, a) in sorted.iter().enumerate() {
+            for (other, b) in sorted.iter().enumerate() {
+                assert_eq!(compare_names(a.as_bytes(), b.as_bytes()), at.cmp(&other), "{a} and {b}");
+            }
+        }
     }
 }
