@@ -42,3 +42,4 @@ pub mod source;
 mod hash;
 mod index;
 mod user_regex;
+mod vectors;

@@ -90,7 +90,7 @@ impl Busy {
             1 => Request::Records { query: query.into(), offset: 0, limit: 500 },
             2 => Request::Facets { indexed_only: false },
             3 => Request::Findings(Scope::Query(query.into())),
-            4 => Request::Patterns { scope: Scope::View, rarest_first: false, limit: None },
+            4 => Request::Patterns { scope: Scope::View, rarest_first: false, limit: u32::MAX },
             5 => Request::Compare { baseline: query.into(), current: "bin".into() },
             6 => Request::Detail(place),
             7 => Request::Text { place, form: TextForm::Original, from: 0 },

@@ -120,7 +120,7 @@ pub enum Request {
     Patterns {
         scope: Scope,
         rarest_first: bool,
-        limit: Option<u32>,
+        limit: u32,
     },
     /// `Vec<`[`Facet`]`>` of the view. Indexed fields need no reading; the others take one pass over the view.
     Facets {
@@ -160,6 +160,8 @@ pub enum Request {
 
     /// [`Summary`].
     Summary,
+    /// `Vec<`[`PatternCount`]`>`: all the patterns, the most frequent first.
+    PatternCounts(Scope),
     /// [`Records`], whatever the view.
     Records {
         query: String,
@@ -197,5 +199,6 @@ pub enum Reply {
     FileCounts(FileCounts),
     Rules(Vec<Rule>),
     Preview(Vec<PreviewLine>),
+    PatternCounts(Vec<PatternCount>),
     Records(Records),
 }

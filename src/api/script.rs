@@ -38,6 +38,13 @@ pub enum WarningKind {
     Changed,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PatternCount {
+    pub id: String,
+    pub template: String,
+    pub count: u32,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Records {
     pub total: u32,

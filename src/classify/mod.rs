@@ -8,5 +8,4 @@ pub mod shape;
 mod subject;
 
 pub use built_in::built_in_rules;
-pub(crate) use rule_book::Gate;
 pub use rule_book::{RuleBook, active_rules};

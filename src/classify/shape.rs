@@ -9,6 +9,7 @@ use wide::i8x16;
 
 use crate::hash::{SPREADER, stir};
 use crate::parse::offset_in;
+use crate::vectors::{ByteRange, all, hidden};
 
 /// What a placeholder stands for, as the byte that marks it in a shape. Rules pick out failed and slow requests by
 /// these, without reading the fields of all the others.
@@ -130,11 +131,11 @@ fn hash_stretch(mut state: u64, padded: &[u8], mut start: usize, end: usize, pla
 /// is the line and then a window of any bytes.
 #[inline(always)]
 fn walk(padded: &[u8], mut stretch: impl FnMut(usize, usize, u8)) -> usize {
-    let length = padded.len() - WINDOW;
+    let (length, classes) = (padded.len() - WINDOW, hidden(&CLASSES));
     let (mut base, mut stretch_start, mut word_start, mut carry) = (0, 0, 0, false);
     while base <= length {
         let past_end = u64::MAX.unbounded_shl((length - base).min(WINDOW) as u32);
-        let (breaks, variables) = masks(load(padded, base));
+        let (breaks, variables) = classes.masks(load(padded, base));
         let (breaks, variables) = (breaks | past_end, variables & !past_end);
         // Adding a word's variable bits to its own bits carries into the break that ends it.
         let (sum, overflowed) = (!breaks).overflowing_add(variables);
@@ -156,21 +157,41 @@ fn walk(padded: &[u8], mut stretch: impl FnMut(usize, usize, u8)) -> usize {
     stretch_start
 }
 
-/// One bit for each byte: the breaks, and the digits and slashes.
-#[inline(always)]
-fn masks(window: &[u8; WINDOW]) -> (u64, u64) {
-    let (mut breaks, mut variables) = (0, 0);
-    for lane in 0..4 {
-        let bytes = i8x16::from(load::<16>(window, 16 * lane).map(u8::cast_signed));
-        let all = |byte: u8| i8x16::splat(byte.cast_signed());
-        // Moves the range to the bottom of the signed bytes, which compare in one step on every processor.
-        let within = |bytes: i8x16, low: u8, high: u8| (bytes + all(0x80 - low)).simd_lt(all(0x81 + (high - low)));
-        let is = |byte| bytes.simd_eq(all(byte));
-        let is_break = within(bytes, 0, b')') | is(b',') | is(b'=') | within(bytes | all(0x20), b'{', b'}');
-        breaks |= u64::from(is_break.to_bitmask()) << (16 * lane);
-        variables |= u64::from(within(bytes, b'/', b'9').to_bitmask()) << (16 * lane);
+/// Tells the breaks of a window, and its digits and slashes.
+#[derive(Clone, Copy)]
+struct Classes {
+    low_breaks: ByteRange,
+    /// Once the case bit is set.
+    brackets: ByteRange,
+    variables: ByteRange,
+    case_bit: i8x16,
+    comma: i8x16,
+    equals: i8x16,
+}
+
+static CLASSES: Classes = Classes {
+    low_breaks: ByteRange::new(0, b')'),
+    brackets: ByteRange::new(b'{', b'}'),
+    variables: ByteRange::new(b'/', b'9'),
+    case_bit: all(0x20),
+    comma: all(b','),
+    equals: all(b'='),
+};
+
+impl Classes {
+    /// One bit for each byte.
+    #[inline(always)]
+    fn masks(&self, window: &[u8; WINDOW]) -> (u64, u64) {
+        let (mut breaks, mut variables) = (0, 0);
+        for lane in 0..4 {
+            let bytes = i8x16::from(load::<16>(window, 16 * lane).map(u8::cast_signed));
+            let is_mark = bytes.simd_eq(self.comma) | bytes.simd_eq(self.equals);
+            let is_break = self.low_breaks.holds(bytes) | is_mark | self.brackets.holds(bytes | self.case_bit);
+            breaks |= u64::from(is_break.to_bitmask()) << (16 * lane);
+            variables |= u64::from(self.variables.holds(bytes).to_bitmask()) << (16 * lane);
+        }
+        (breaks, variables)
     }
-    (breaks, variables)
 }
 
 #[inline(always)]

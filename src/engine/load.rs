@@ -90,7 +90,7 @@ impl<H: Host> Engine<H> {
                 if state.index.settle_times() {
                     state.forget_results();
                 }
-                state.index.kinds.regroup();
+                state.index.kinds.settle_patterns();
                 Ok(())
             };
             let result = result.await;

@@ -58,7 +58,7 @@ impl Host for MemoryHost {
     async fn run(&self, job: Job) -> Result<Output, Failure> {
         let (spans, mut scanner) = (job.spans(), self.scanner.borrow_mut());
         scanner.start(job);
-        spans.iter().all(|span| {
+        spans.iter().flatten().all(|span| {
             self.blob(span.blob)[span.start as usize..span.end as usize].chunks(self.feed_bytes).all(|chunk| {
                 self.bytes_scanned.update(|bytes| bytes + chunk.len() as u64);
                 scanner.feed(chunk.len(), |buffer| buffer.copy_from_slice(chunk))

@@ -61,7 +61,9 @@ pub use host::{Host, Unpacked, Unpacking};
 pub use indexing::Tuning;
 pub use memory::MemoryHost;
 use recent::Recent;
-use tasks::{Activity, apart};
+use tasks::Activity;
+#[doc(hidden)]
+pub use tasks::apart;
 
 use crate::api::{Facet, Failure, Input, Progress, Reply, Request, Settings, Table, Warning};
 use crate::classify::built_in_rules;
@@ -171,6 +173,9 @@ impl<H: Host> Engine<H> {
                 now(Reply::Timeline(self.state_mut().timeline(buckets, track_cells)))
             }
             Request::Findings(scope) => later(async move { self.findings(&scope).await }, Reply::Findings),
+            Request::PatternCounts(scope) => {
+                later(async move { self.pattern_counts(&scope).await }, Reply::PatternCounts)
+            }
             Request::Patterns { scope, rarest_first, limit } => {
                 later(async move { self.patterns(&scope, rarest_first, limit).await }, Reply::Patterns)
             }

@@ -49,8 +49,7 @@ impl<H: Host> Engine<H> {
     ) -> Result<(), Failure> {
         let (leaves, blocks) = {
             let state = self.state();
-            let bounds = state.bounds(plan, among);
-            let doubtful = bounds.possible - bounds.sure;
+            let doubtful = state.doubtful(plan, among);
             let mut leaves: Vec<Rc<Leaf>> = Vec::new();
             for (leaf, _) in plan.terms() {
                 let is_indexed = leaf.matcher.is_indexed();

@@ -3,6 +3,7 @@
 //! Each term remembers which records it was tested on and which it matched. So going back to a recent query reads
 //! nothing, and a narrower one reads only the blocks that are still in doubt.
 
+use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -33,10 +34,27 @@ pub struct Leaf {
 #[derive(Default)]
 pub struct Leaves(Vec<Rc<Leaf>>);
 
-/// The records that match lie between these two.
+/// The records that match are all of the one, and some of the other. No record is in both.
+#[derive(Default)]
 pub struct Bounds {
     pub sure: Records,
-    pub possible: Records,
+    pub doubtful: Records,
+}
+
+impl Bounds {
+    /// Copies nothing where the index answers all, since a large log's sets take a millisecond each.
+    pub fn possible(&self) -> Cow<'_, Records> {
+        if self.doubtful.is_empty() { Cow::Borrowed(&self.sure) } else { Cow::Owned(&self.sure | &self.doubtful) }
+    }
+
+    /// Of those records that also pass the test whose bounds, among [`Self::possible`], are `next`.
+    pub fn and(&self, mut next: Self) -> Self {
+        if !self.doubtful.is_empty() {
+            next.doubtful |= &next.sure & &self.doubtful;
+            next.sure -= &self.doubtful;
+        }
+        next
+    }
 }
 
 impl State {
@@ -71,27 +89,29 @@ impl State {
     pub(super) fn bounds(&self, plan: &Plan, among: &Records) -> Bounds {
         match plan {
             Expr::And(parts) => {
-                parts.iter().fold(Bounds { sure: among.clone(), possible: among.clone() }, |so_far, part| {
-                    let next = self.bounds(part, &so_far.possible);
-                    Bounds { sure: so_far.sure & next.sure, possible: next.possible }
-                })
+                let all = Bounds { sure: among.clone(), ..Bounds::default() };
+                parts.iter().fold(all, |so_far, part| so_far.and(self.bounds(part, &so_far.possible())))
             }
-            Expr::Or(parts) => {
-                parts.iter().fold(Bounds { sure: Records::new(), possible: Records::new() }, |so_far, part| {
-                    let next = self.bounds(part, among);
-                    Bounds { sure: so_far.sure | next.sure, possible: so_far.possible | next.possible }
-                })
-            }
+            Expr::Or(parts) => parts.iter().fold(Bounds::default(), |so_far, part| {
+                let next = self.bounds(part, among);
+                let sure = so_far.sure | next.sure;
+                Bounds { doubtful: (so_far.doubtful | next.doubtful) - &sure, sure }
+            }),
             Expr::Not(inner) => {
                 let inner = self.bounds(inner, among);
-                Bounds { sure: among - inner.possible, possible: among - inner.sure }
+                Bounds { sure: among - &*inner.possible(), doubtful: inner.doubtful }
             }
             Expr::Term(leaf) => {
                 leaf.consult(&self.index, among);
-                let sure = among & &*leaf.hits.borrow();
-                Bounds { possible: (among - &*leaf.known.borrow()) | &sure, sure }
+                Bounds { sure: among & &*leaf.hits.borrow(), doubtful: among - &*leaf.known.borrow() }
             }
         }
+    }
+
+    /// Those of `among` that must be read before `plan` is sure of them.
+    pub(super) fn doubtful(&self, plan: &Plan, among: &Records) -> Records {
+        let is_indexed = plan.terms().iter().all(|(leaf, _)| leaf.matcher.is_indexed());
+        if is_indexed { Records::new() } else { self.bounds(plan, among).doubtful }
     }
 }
 
@@ -194,5 +214,7 @@ fn of_files(index: &Index, mut test: impl FnMut(&File) -> bool) -> Records {
 }
 
 fn filter(index: &Index, among: &Records, mut test: impl FnMut(Entry) -> bool) -> Records {
-    index.filter(among, &mut |block, flags| block.entries().zip(flags).for_each(|(entry, flag)| *flag = test(entry)))
+    index.filter(among, &mut |block, bits| {
+        block.entries().for_each(|entry| bits[entry.at / 8] |= u8::from(test(entry)) << (entry.at % 8))
+    })
 }

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use futures::channel::oneshot;
 use roaring::RoaringBitmap;
 
-use super::select::Plan;
+use super::select::{Bounds, Plan};
 use super::sort::SortKeys;
 use super::{Activity, Engine, Host, State};
 use crate::api::{Failure, Level, MarkKind, Micros, Place, Progress, ViewSpec, ViewStatus};
@@ -121,8 +121,7 @@ impl<H: Host> Engine<H> {
         let mut state = self.state_mut();
         let Plans { query, filters, .. } = state.view.plans.clone();
         let (plan, among) = (Expr::And(vec![filters, query]), state.index.included());
-        let bounds = state.bounds(&plan, &among);
-        if bounds.sure.len() != bounds.possible.len() {
+        if !state.doubtful(&plan, &among).is_empty() {
             state.view.status.searching = searching(0.0);
             // No row of an earlier query may be served under this one.
             state.update_view();
@@ -175,9 +174,8 @@ impl State {
         }
         let View { spec, plans, .. } = &self.view;
         let filtered = self.bounds(&plans.filters, &all);
-        let queried = self.bounds(&plans.query, &filtered.possible);
-        let found = queried.sure & &filtered.sure;
-        let is_partial = found.len() != queried.possible.len() || filtered.sure.len() != filtered.possible.len();
+        let Bounds { sure: found, doubtful } = filtered.and(self.bounds(&plans.query, &filtered.possible()));
+        let is_partial = !doubtful.is_empty() || !filtered.doubtful.is_empty();
         let before_chips = if spec.search_only { &filtered.sure } else { &found };
         let matched = self.bounds(&plans.levels, before_chips).sure;
         let hits = if plans.query.is_empty() { Records::new() } else { &found & &matched };

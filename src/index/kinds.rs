@@ -52,6 +52,10 @@ pub struct Patterns {
     /// The id and the template of each.
     pub list: Vec<(String, String)>,
     pub of_kind: Vec<u32>,
+    /// By [`site_of`]. A later kind of one of these changes no pattern.
+    of_site: HashedMap<u32>,
+    /// Whether a kind was left out because it had no records.
+    is_partial: bool,
 }
 
 /// What makes a group of records a finding.
@@ -97,9 +101,12 @@ impl Kinds {
             };
             let layout = self.place_of((kind.traits.format, kind.traits.envelopes.0, kind.traits.quoted));
             self.facts.push(Facts { level, clock, is_problem, layout });
+            match self.patterns.get_mut().and_then(|it| Some((*it.of_site.get(&site_of(&kind))?, it))) {
+                Some((pattern, patterns)) => patterns.of_kind.push(pattern),
+                None => self.regroup(),
+            }
             self.kinds.push(kind);
             self.counts.push(0);
-            self.regroup();
         } else if self.is_provisional(id as usize) && self.counts[id as usize] == 0 && !kind.example.is_empty() {
             self.kinds[id as usize] = kind;
             self.regroup();
@@ -112,7 +119,7 @@ impl Kinds {
 
     /// Its only record may be the half-written last line of a live file, so jobs describe it again.
     fn is_provisional(&self, kind: usize) -> bool {
-        self.counts[kind] <= 1 && self.kinds.len() < MAX_KINDS_WITH_SUBJECTS
+        self.kinds.len() < MAX_KINDS_WITH_SUBJECTS && self.counts[kind] <= 1
     }
 
     fn place_of(&mut self, layout: Layout) -> u8 {
@@ -169,9 +176,9 @@ impl Kinds {
     /// For a job. Unless it is `next` in its file, its work is lost if one before it ends early, so it gives up sooner.
     #[inline(never)]
     pub fn known(&self, is_next: bool) -> KnownKinds {
-        let settled = (0..self.kinds.len()).filter(|&kind| !self.is_provisional(kind));
+        let settled = self.by_key.iter().filter(|(_, kind)| !self.is_provisional(**kind as usize));
         KnownKinds {
-            keys: settled.flat_map(|kind| self.kinds[kind].key.to_le_bytes()).collect(),
+            keys: settled.map(|(key, _)| key.to_le_bytes()).collect::<Vec<_>>().into_flattened(),
             merges_subjects: self.kinds.len() >= MAX_KINDS_WITH_SUBJECTS,
             merges_shapes: self.kinds.len() >= MAX_KINDS,
             room: Some(if is_next { MAX_KINDS } else { MAX_KINDS / 8 }),
@@ -196,8 +203,15 @@ impl Kinds {
         &self.counts
     }
 
+    /// After reading, which can have taken a kind's last record away, or given it back.
+    pub fn settle_patterns(&mut self) {
+        if self.counts.contains(&0) || self.patterns.get().is_some_and(|patterns| patterns.is_partial) {
+            self.regroup();
+        }
+    }
+
     /// Has the patterns worked out again when they are next needed.
-    pub fn regroup(&mut self) {
+    fn regroup(&mut self) {
         self.grouping += u32::from(self.patterns.take().is_some());
     }
 
@@ -209,16 +223,24 @@ impl Kinds {
                 (count > 0).then(|| {
                     *known.entry(site_of(kind)).or_insert_with(|| {
                         specimens.push(Specimen { shape: &kind.shape, caller: &kind.caller });
-                        specimens.len() - 1
+                        specimens.len() as u32 - 1
                     })
                 })
             });
-            let of_kind: Vec<Option<usize>> = of_kind.collect();
+            let of_kind: Vec<Option<u32>> = of_kind.collect();
             let grouping = patterns::group(&specimens);
             let with_id = |template: String| (format!("{:012x}", hash_bytes(0, template.as_bytes()) >> 16), template);
             let mut list: Vec<_> = grouping.templates.into_iter().map(with_id).collect();
             list.resize_with(list.len().max(1), Default::default);
-            Patterns { list, of_kind: of_kind.iter().map(|at| at.map_or(0, |at| grouping.template_of[at])).collect() }
+            let pattern_of = |specimen: u32| grouping.template_of[specimen as usize];
+            known.values_mut().for_each(|specimen| *specimen = pattern_of(*specimen));
+            let is_partial = of_kind.contains(&None);
+            Patterns {
+                list,
+                of_kind: of_kind.iter().map(|at| at.map_or(0, pattern_of)).collect(),
+                of_site: known,
+                is_partial,
+            }
         })
     }
 

@@ -3,6 +3,7 @@
 //! Browsers optimise a function between calls, never in the middle of a loop, so each block is a call of its own.
 
 use super::{Block, Index, Records};
+use crate::scan::Packed;
 
 /// Some records of one block.
 pub struct Picked<'a> {
@@ -49,26 +50,29 @@ impl Index {
         match passes.iter().filter(|passes| **passes).count() {
             0 => Records::new(),
             all if all == passes.len() => among.clone(),
-            _ => self.filter(among, &mut |block, flags| block.kinds.look_up(passes, flags)),
+            _ => {
+                let table = [passes, &vec![false; Packed::TABLE_PADDING]].concat();
+                self.filter(among, &mut |block, bits| block.kinds.look_up(&table, bits))
+            }
         }
     }
 
-    /// The records of `among` whose flag `test` sets. It goes through whole blocks, which is quicker than picking.
+    /// The records of `among` whose bit `test` sets, counting from the lowest of the block's first byte. It goes through
+    /// whole blocks, which is quicker than picking.
     #[inline(never)]
-    pub fn filter(&self, among: &Records, test: &mut dyn FnMut(&Block, &mut [bool])) -> Records {
+    pub fn filter(&self, among: &Records, test: &mut dyn FnMut(&Block, &mut [u8])) -> Records {
         let blocks = self.blocks_holding(among);
         let Some((&first, &last)) = blocks.first().zip(blocks.last()) else { return Records::new() };
-        let base = self.blocks[first].first_record / 8;
-        let mut bits = vec![0; (self.blocks[last].records().end.div_ceil(8) - base) as usize];
-        let mut flags = Vec::new();
+        let base = self.blocks[first].first_record / 64;
+        let mut words = vec![[0; 8]; (self.blocks[last].records().end.div_ceil(64) + 1 - base) as usize];
+        let mut of_block = Vec::new();
         for block in blocks.into_iter().map(|block| &self.blocks[block]) {
-            let (lead, count) = (block.first_record as usize % 8, block.kinds.count());
-            flags.clear();
-            flags.resize((lead + count).next_multiple_of(8), false);
-            test(block, &mut flags[lead..lead + count]);
-            set_bits(&mut bits[(block.first_record / 8 - base) as usize..], &flags);
+            of_block.clear();
+            of_block.resize(block.kinds.count().div_ceil(64), [0; 8]);
+            test(block, of_block.as_flattened_mut());
+            append_bits(&mut words[(block.first_record / 64 - base) as usize..], block.first_record % 64, &of_block);
         }
-        Records::from_lsb0_bytes(8 * base, &bits) & among
+        Records::from_lsb0_bytes(64 * base, words.as_flattened()) & among
     }
 }
 
@@ -78,12 +82,14 @@ pub fn even_sample(numbers: &Records, count: u64) -> impl Iterator<Item = u32> {
     (stride..).step_by(stride as usize + 1).map_while(|rank| numbers.select(rank))
 }
 
+/// Puts `bits` after the `kept` lowest of `words`, which has no others set.
 #[inline(never)]
-fn set_bits(bits: &mut [u8], flags: &[bool]) {
-    for (byte, eight) in bits.iter_mut().zip(bytemuck::cast_slice::<bool, u8>(flags).as_chunks().0) {
-        // The product gathers the low bit of each byte in its top byte.
-        *byte |= (u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+fn append_bits(words: &mut [[u8; 8]], kept: u32, bits: &[[u8; 8]]) {
+    let mut carried = u64::from_le_bytes(words[0]);
+    for (word, bits) in words.iter_mut().zip(bits.iter().map(|bits| u64::from_le_bytes(*bits))) {
+        (*word, carried) = ((carried | bits << kept).to_le_bytes(), bits.unbounded_shr(64 - kept));
     }
+    words[bits.len()] = carried.to_le_bytes();
 }
 
 impl Picker {

@@ -7,28 +7,14 @@ use crate::api::Mark;
 
 /// The names that formats give to columns, besides the shared names of queries. They count as a record's own keys,
 /// but do not stand in its text.
-pub const GIVEN_NAMES: &[&str] = &[
-    "authority",
-    "backend",
-    "bytes",
-    "connection",
-    "flags",
-    "frontend",
-    "logger",
-    "msgid",
-    "origin",
-    "qname",
-    "qtype",
-    "rcode",
-    "referrer",
-    "request_id",
-    "serial",
-    "span",
-    "thread",
-    "upstream",
-    "uptime",
-    "user",
-];
+#[rustfmt::skip]
+pub fn is_given_name(name: &str) -> bool {
+    matches!(
+        name,
+        "authority" | "backend" | "bytes" | "connection" | "flags" | "frontend" | "logger" | "msgid" | "origin" | "qname"
+            | "qtype" | "rcode" | "referrer" | "request_id" | "serial" | "span" | "thread" | "upstream" | "uptime" | "user"
+    )
+}
 
 const USUAL_FIELDS: usize = 24;
 /// A record's later keys are no fields. Each costs many times its bytes in memory.
@@ -115,7 +101,7 @@ impl<'a> Context<'a> {
         if let Some(fields) = &mut self.fields
             && !value.is_empty()
         {
-            fields.push(Field { name: name.as_bytes(), value, own: GIVEN_NAMES.contains(&name) });
+            fields.push(Field { name: name.as_bytes(), value, own: is_given_name(name) });
         }
     }
 

@@ -1,6 +1,8 @@
 //! Steps through a line. A step that does not fit gives `None`, so a grammar reads as a chain of `?`.
 
-use wide::u8x16;
+use wide::i8x16;
+
+use crate::vectors::splat;
 
 #[derive(Clone, Copy)]
 pub struct Cursor<'a>(pub &'a [u8]);
@@ -118,9 +120,11 @@ impl<'a> Cursor<'a> {
 /// The first of either byte. Words and strings mostly end sooner than `memchr2` has set itself up.
 #[inline(always)]
 pub fn position(text: &[u8], one: u8, other: u8) -> Option<usize> {
+    let ones = splat(one);
+    let others = if other == one { ones } else { splat(other) };
     let hits = |bytes: &[u8; 16]| {
-        let bytes = u8x16::from(*bytes);
-        (bytes.simd_eq(u8x16::splat(one)) | bytes.simd_eq(u8x16::splat(other))).to_bitmask()
+        let bytes: i8x16 = bytemuck::cast(*bytes);
+        (bytes.simd_eq(ones) | bytes.simd_eq(others)).to_bitmask()
     };
     let mut at = 0;
     while let Some([low, high]) = text[at..].as_chunks().0.first_chunk() {
@@ -129,7 +133,12 @@ pub fn position(text: &[u8], one: u8, other: u8) -> Option<usize> {
             found => return Some(at + found.trailing_zeros() as usize),
         }
     }
-    Some(at + text[at..].iter().position(|&byte| byte == one || byte == other)?)
+    let Some([low, high]) = text.last_chunk::<32>().and_then(|last| last.as_chunks().0.first_chunk()) else {
+        return text.iter().position(|&byte| byte == one || byte == other);
+    };
+    // These overlap bytes that hold no hit.
+    let found = hits(low) | hits(high) << 16;
+    (found != 0).then(|| text.len() - 32 + found.trailing_zeros() as usize)
 }
 
 /// A search with no set-up, for short texts.

@@ -62,7 +62,13 @@ impl<'a> Layers<'a> {
             if self.partial || enough(self) {
                 return;
             }
-            if !envelope::open(self.body(), self.envelopes, context, |row, opened| self.enter(row, opened)) {
+            if !envelope::open(
+                self.body(),
+                self.envelopes,
+                context,
+                #[inline(always)]
+                |row, opened| self.enter(row, opened),
+            ) {
                 return;
             }
         }
@@ -120,9 +126,10 @@ impl<'a> Layers<'a> {
         if context.fidelity != Fidelity::Verbatim {
             header.split_lines(context);
         }
-        if let Some(outer) = self.stamp {
-            header.stamp = Some(header.stamp.map_or(outer, |inner| inner.within(outer)));
-        }
+        header.stamp = match header.stamp {
+            Some(inner) => Some(self.complete(inner)),
+            None => self.stamp,
+        };
         if header.level == Level::None {
             header.level = self.level;
         }
@@ -145,13 +152,20 @@ impl<'a> Layers<'a> {
 
     #[inline(always)]
     fn complete(&self, inner: Stamp) -> Stamp {
-        self.stamp.map_or(inner, |outer| inner.within(outer))
+        let Some(outer) = self.stamp else { return inner };
+        inner.within(outer)
     }
 }
 
 #[inline]
 pub fn margin_of(text: &[u8]) -> usize {
-    text.iter().take_while(|byte| matches!(byte, b'>' | b' ' | b'\t')).count()
+    // Every line is asked several times, and a table is one step.
+    static IS_MARGIN: [bool; 256] = {
+        let mut table = [false; _];
+        (table[b'>' as usize], table[b' ' as usize], table[b'\t' as usize]) = (true, true, true);
+        table
+    };
+    text.iter().take_while(|&&byte| IS_MARGIN[usize::from(byte)]).count()
 }
 
 /// Whether a producer or a collector began a line here, as against a terminal's wrap.

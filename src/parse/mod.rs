@@ -28,7 +28,7 @@ mod table;
 pub mod value;
 mod wrap;
 
-pub(crate) use context::{Context, Fidelity, Field, GIVEN_NAMES, MAX_RECORD_FIELDS, offset_in};
+pub(crate) use context::{Context, Fidelity, Field, MAX_RECORD_FIELDS, is_given_name, offset_in};
 pub(crate) use continuation::{is_frame, is_frame_location};
 pub(crate) use cursor::find;
 pub(crate) use physical::{Physical, own_text, partial_contents, spelled_bytes};

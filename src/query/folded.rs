@@ -4,6 +4,8 @@ use memchr::arch::all::packedpair::Pair;
 use memchr::memmem::Finder;
 use wide::i8x16;
 
+use crate::vectors::{ByteRange, hidden, splat};
+
 const CASE_BIT: u8 = 0x20;
 const LEAST_STRETCH: usize = 64;
 const MOST_STRETCH: usize = 16 << 10;
@@ -13,13 +15,15 @@ pub struct Folded {
     finder: Finder<'static>,
     /// The places of two rare bytes of the phrase. Only the text around their like is folded.
     rare: [usize; 2],
+    has_letters: bool,
 }
 
 impl Folded {
     pub fn new(phrase: &str) -> Self {
         let phrase = phrase.to_ascii_lowercase();
         let rare = Pair::new(phrase.as_bytes()).map_or([0, 0], |pair| [pair.index1(), pair.index2()].map(usize::from));
-        Self { finder: Finder::new(&phrase).into_owned(), rare }
+        let has_letters = phrase.bytes().any(|byte| byte.is_ascii_alphabetic());
+        Self { finder: Finder::new(&phrase).into_owned(), rare, has_letters }
     }
 
     pub fn length(&self) -> usize {
@@ -29,6 +33,9 @@ impl Folded {
     /// Where the first hit from `from` on ends. `buffer` is only room to work in.
     #[inline(never)]
     pub fn end_of_next(&self, text: &[u8], mut from: usize, buffer: &mut Vec<u8>) -> Option<usize> {
+        if !self.has_letters {
+            return Some(from + self.finder.find(text.get(from..)?)? + self.length());
+        }
         let mut stretch = LEAST_STRETCH;
         while from + self.length() <= text.len() {
             let start = self.first_possible_start(text, from);
@@ -45,10 +52,9 @@ impl Folded {
 
     #[inline(always)]
     fn first_possible_start(&self, text: &[u8], from: usize) -> usize {
-        let Some(&[one, other]) = (self.length() > 0).then_some(&self.rare) else { return from };
-        let splat = |byte: u8| i8x16::splat((byte | CASE_BIT).cast_signed());
-        let (needle, case_bit) = (self.finder.needle(), splat(0));
-        let wanted = [splat(needle[one]), splat(needle[other])];
+        let [one, other] = self.rare;
+        let (needle, case_bit) = (self.finder.needle(), splat(CASE_BIT));
+        let wanted = [splat(needle[one] | CASE_BIT), splat(needle[other] | CASE_BIT)];
         let chunks = |offset: usize| text[from + offset..].as_chunks::<16>().0.as_chunks::<4>().0;
         let passed = chunks(one).iter().zip(chunks(other)).take_while(|(ones, others)| {
             let like = |bytes: [u8; 16], wanted| (bytemuck::cast::<_, i8x16>(bytes) | case_bit).simd_eq(wanted);
@@ -65,11 +71,10 @@ pub fn fold_case<'a>(text: &[u8], buffer: &'a mut Vec<u8>) -> &'a [u8] {
         buffer.resize(text.len(), 0);
     }
     let ((from, rest), (to, room)) = (text.as_chunks::<16>(), buffer[..text.len()].as_chunks_mut::<16>());
-    let (shift, limit, bit) = (i8x16::splat(0x7f - 0x40), i8x16::splat(i8::MIN + 26), i8x16::splat(0x20));
+    let (capitals, case_bit) = (hidden(&const { ByteRange::new(b'A', b'Z') }), splat(CASE_BIT));
     for (from, to) in from.iter().zip(to) {
         let bytes: i8x16 = bytemuck::cast(*from);
-        // `A` to `Z` move to the bottom of the signed bytes.
-        *to = bytemuck::cast(bytes | ((bytes + shift).simd_lt(limit) & bit));
+        *to = bytemuck::cast(bytes | (capitals.holds(bytes) & case_bit));
     }
     rest.iter().zip(room).for_each(|(from, to)| *to = from.to_ascii_lowercase());
     &buffer[..text.len()]
@@ -83,7 +88,8 @@ mod tests {
     fn it_agrees_with_a_plain_search() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..5000 {
-            let alphabet = random.choice(["aAbB", "aB[{ @`1", "........................qQz"]).unwrap().as_bytes();
+            let alphabet =
+                random.choice(["aAbB", "aB[{ @`1", "50.", "........................qQz"]).unwrap().as_bytes();
             let mut some = |most: usize| {
                 Vec::from_iter((0..random.usize(..most)).map(|_| alphabet[random.usize(..alphabet.len())]))
             };

@@ -20,4 +20,4 @@ pub(crate) use text::TextFinder;
 pub(crate) use tree::{Aggregate, Measure, Query, RegexSource, Stats, fault};
 pub use tree::{Comparison, Expr, Located, Term, Test};
 pub(crate) use write::as_value;
-pub use write::{both, equals, exact_name, negated, of_levels, quoted, short_time, time_range};
+pub use write::{both, equals, escaped_for_regex, exact_name, negated, of_levels, quoted, short_time, time_range};

@@ -28,6 +28,11 @@ pub fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
+/// What matches `text` itself, between the slashes of a regex.
+pub fn escaped_for_regex(text: &str) -> String {
+    regex::escape(text).replace('/', "\\/")
+}
+
 /// The opposite of a query.
 pub fn negated(query: &str) -> String {
     let query = query.trim();

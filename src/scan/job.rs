@@ -19,16 +19,24 @@ pub struct Job {
 }
 
 impl Job {
-    /// The bytes to feed, one span after another. The scanner can stop well before the end of the last.
-    pub fn spans(&self) -> Vec<Span> {
+    /// The bytes to feed, one span after another, in two lists. The second is for a record that runs far past the
+    /// job's end, so a reader that reads ahead should start on it only once the scanner wants more.
+    pub fn spans(&self) -> [Vec<Span>; 2] {
         match &self.work {
-            Work::Index { stretches, .. } => stretches.iter().map(|stretch| stretch.span).collect(),
+            Work::Index { stretches, block_bytes, .. } => {
+                let mut spans: Vec<Span> = stretches.iter().map(|stretch| stretch.span).collect();
+                let reserve = stretches.last().zip(spans.last_mut()).and_then(|(stretch, span)| {
+                    let end = stretch.stop + 2 * *block_bytes as u64;
+                    (end < span.end).then(|| Span { start: end, ..std::mem::replace(span, Span { end, ..*span }) })
+                });
+                [spans, Vec::from_iter(reserve)]
+            }
             Work::Visit { blocks, .. } => {
                 let mut spans: Vec<Span> = blocks.iter().map(|block| block.span).collect();
                 spans.dedup_by(|next, span| {
                     ((span.blob, span.end) == (next.blob, next.start)).then(|| span.end = next.end).is_some()
                 });
-                spans
+                [spans, Vec::new()]
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Gives each record its kind. For nearly all, that is one hash and one look-up.
 
 use super::{Clock, Dating, Kind, KnownKinds, Packed, Sighting, Traits};
-use crate::classify::{Gate, RuleBook, shape};
+use crate::classify::{RuleBook, shape};
 use crate::hash::{HashedMap, hash_bytes, mix};
 use crate::parse::dates::find_dates;
 use crate::parse::stamp::Stamp;
@@ -46,7 +46,8 @@ struct Block<'p, 'a> {
 #[derive(Clone, Copy)]
 struct Known {
     kind: u32,
-    gate: Gate,
+    /// Whether no rule can match its first line.
+    is_shut: bool,
     /// The last stretch that had it.
     stretch: u32,
 }
@@ -98,9 +99,7 @@ impl KindTable {
             let is_one_line =
                 record.is_one_piece() && record.header.detail.is_empty() && !record.header.is_troubled_request;
             let kind = match self.known.get(&self.hashes[at].plain_key) {
-                Some(known) if is_one_line && known.stretch == self.stretch && block.rules.is_shut(known.gate) => {
-                    known.kind
-                }
+                Some(known) if is_one_line && known.stretch == self.stretch && known.is_shut => known.kind,
                 _ => self.look_closer(record, self.hashes[at], &mut block),
             };
             self.kind_column.push(kind.into());
@@ -132,7 +131,7 @@ impl KindTable {
             Some(known) if known.stretch == self.stretch => known.kind,
             known => {
                 let kind = known.map_or_else(|| self.add(key, traits, subject, record), |known| known.kind);
-                self.known.insert(group, Known { kind, gate, stretch: self.stretch });
+                self.known.insert(group, Known { kind, is_shut: rules.is_shut(gate), stretch: self.stretch });
                 let text = parsed.text(record);
                 let dates = find_dates(&text[..text.len().min(MAX_DATED_BYTES)], record.header.stamp);
                 block.sightings.push(Sighting { kind, line: block.first_line + record.first_line(), dates });

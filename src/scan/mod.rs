@@ -63,6 +63,7 @@ const CHECKED: &str = "the engine checks settings and terms before it sends them
 
 impl Scanner {
     /// Abandons any unfinished job.
+    #[inline(never)]
     pub fn start(&mut self, job: Job) {
         (self.start, self.end) = (0, 0);
         let Job { settings, work } = job;

@@ -13,6 +13,8 @@ pub struct Packed {
 }
 
 impl Packed {
+    pub const TABLE_PADDING: usize = 1 << 16;
+
     pub fn new(values: &[i64]) -> Self {
         let first = values.first().copied().unwrap_or_default();
         let (min, max) = values.iter().fold((first, first), |(min, max), &value| (min.min(value), max.max(value)));
@@ -77,21 +79,25 @@ impl Packed {
         }
     }
 
-    /// Sets each flag to the table's entry for the number in its place.
+    /// Sets the bit in each number's place to the table's entry for it. The table goes on for [`Self::TABLE_PADDING`]
+    /// entries past the greatest number.
     #[inline(never)]
-    pub fn look_up(&self, table: &[bool], flags: &mut [bool]) {
-        if self.width != 2 {
-            return self.zip(flags.iter_mut(), |value, flag| *flag = table[value as usize]);
+    pub fn look_up(&self, table: &[bool], bits: &mut [u8]) {
+        /// Eight at a time and with no check of bounds, which is several times as fast. Returns how many it did.
+        fn by_eights<const WIDTH: usize>(packed: &Packed, table: &[bool], bits: &mut [u8]) -> usize {
+            let table = &table[packed.min as usize..][..Packed::TABLE_PADDING];
+            let eights = packed.bytes.as_chunks::<WIDTH>().0.as_chunks::<8>().0;
+            for (eight, byte) in eights.iter().zip(bits) {
+                *byte = (0..8).fold(0, |byte, at| byte | u32::from(table[widen(&eight[at]) as usize]) << at) as u8;
+            }
+            8 * eights.len()
         }
-        // The usual width goes eight at a time, which is twice as fast in a browser.
-        let table = &table[self.min as usize..];
-        let entry = |bytes: &[u8; 2]| table[usize::from(u16::from_le_bytes(*bytes))];
-        let ((eights, rest), (flags, last_flags)) =
-            (self.bytes.as_chunks().0.as_chunks::<8>(), flags.as_chunks_mut::<8>());
-        for (eight, flags) in eights.iter().zip(flags) {
-            (0..8).for_each(|at| flags[at] = entry(&eight[at]));
-        }
-        rest.iter().zip(last_flags).for_each(|(bytes, flag)| *flag = entry(bytes));
+        let done = match self.width {
+            1 => by_eights::<1>(self, table, bits),
+            2 => by_eights::<2>(self, table, bits),
+            _ => 0,
+        };
+        (done..self.count()).for_each(|at| bits[at / 8] |= u8::from(table[self.get(at) as usize]) << (at % 8));
     }
 
     #[inline(never)]

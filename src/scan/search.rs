@@ -7,8 +7,9 @@ use wide::i8x16;
 
 use super::Hits;
 use super::visitor::BlockText;
-use crate::parse::{self, Fidelity, GIVEN_NAMES, Parsed};
+use crate::parse::{self, Fidelity, Parsed, is_given_name};
 use crate::query::{Candidate, Matcher, Term, Test, TextFinder};
+use crate::vectors::splat;
 
 pub struct Search {
     terms: Vec<Plan>,
@@ -135,7 +136,7 @@ impl Sieve {
             Term::Field { name, test, .. } if !name.is_computed() => {
                 let value = if let Test::Equals(value) | Test::Contains(value) = test { value.as_str() } else { "" };
                 // Nested keys are written apart, and the shared names not at all.
-                let is_written = (name.own || !name.is_exact()) && !GIVEN_NAMES.contains(&name.key.as_str());
+                let is_written = (name.own || !name.is_exact()) && !is_given_name(&name.key);
                 let key = if is_written { name.key.as_str() } else { "" };
                 let runs = key
                     .split(|c| c == '.' || !is_never_escaped(c))
@@ -181,7 +182,8 @@ impl Sieve {
 #[inline(never)]
 fn is_plain(bytes: &[u8]) -> bool {
     let (chunks, rest) = bytes.as_chunks::<16>();
-    let is_odd = |bytes: i8x16| bytes.simd_lt(i8x16::splat(1)) | bytes.simd_eq(i8x16::splat(b'\r'.cast_signed()));
+    let (lowest, carriage_return) = (splat(1), splat(b'\r'));
+    let is_odd = |bytes: i8x16| bytes.simd_lt(lowest) | bytes.simd_eq(carriage_return);
     let odd = chunks.iter().fold(i8x16::splat(0), |odd, &chunk| odd | is_odd(bytemuck::cast(chunk)));
     odd.to_bitmask() == 0 && rest.iter().all(|&byte| byte.cast_signed() > 0 && byte != b'\r')
 }

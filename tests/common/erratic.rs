@@ -96,7 +96,7 @@ impl Host for ErraticHost {
 
     async fn run(&self, job: Job) -> Result<Output, Failure> {
         let _lease = self.lease().await;
-        self.take_a_while(&job.spans()).await?;
+        self.take_a_while(&job.spans().concat()).await?;
         self.memory.run(job).await
     }
 

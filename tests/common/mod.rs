@@ -106,8 +106,12 @@ impl Log {
     }
 
     pub fn patterns(&self) -> Vec<Pattern> {
-        self.ask::<Patterns>(Request::Patterns { scope: Scope::Query(String::new()), rarest_first: false, limit: None })
-            .patterns
+        self.ask::<Patterns>(Request::Patterns {
+            scope: Scope::Query(String::new()),
+            rarest_first: false,
+            limit: u32::MAX,
+        })
+        .patterns
     }
 
     #[track_caller]

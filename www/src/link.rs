@@ -127,7 +127,7 @@ impl Link {
         self.send(EngineCall::Request(Js(to_buffer(&request)?))).await.map(Into::into)
     }
 
-    /// The summary, records or a page of an export, as plain objects.
+    /// An answer of the script API or a page of an export, as plain objects.
     pub async fn call_js(&self, request: Request) -> Result<JsValue, Failure> {
         self.send(EngineCall::RequestObjects(Js(to_buffer(&request)?))).await
     }

@@ -2,7 +2,7 @@
 
 use super::tokens::{Class, Message};
 use crate::classify::shape::is_placeholder;
-use crate::hash::{hash_bytes, mix};
+use crate::hash::{hash_bytes, stir};
 
 /// Stands for one value or several in a row.
 pub const VALUE: u64 = 0;
@@ -53,7 +53,7 @@ impl Outline {
 
     pub fn key_without(&self, gap: std::ops::Range<usize>) -> u64 {
         let parts = self.parts[..gap.start].iter().chain(&self.parts[gap.end..]);
-        parts.fold(self.site, |key, &part| mix(key, part))
+        parts.fold(self.site, |key, &part| stir(key, part))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The lines around each container's log in `kubectl cluster-info dump`.
 
-use super::{Format, Header, TEXT, sample};
+use super::{DUMP_ROW, Format, Header, TEXT, sample};
 use crate::api::Level;
 use crate::parse::cursor::Cursor;
 use crate::parse::{Context, Parsed, Record};
@@ -29,7 +29,7 @@ impl Section {
     /// The section that `record` opens, if it is a START or an END line.
     #[inline]
     pub fn opened_by<'a>(record: &Record<'a>, parsed: &Parsed<'a>) -> Option<Self> {
-        (record.header.message.first() == Some(&b'=') && record.format_name() == DUMP.name).then(|| {
+        (usize::from(record.format) == DUMP_ROW).then(|| {
             let mut fields = Vec::new();
             if record.header.message.starts_with(b"==== START") {
                 parsed.read_fields(record, &mut fields);

@@ -71,14 +71,19 @@ pub const FORMATS: &[Format] = &[
     general::GENERAL,
     general::LEVEL_ONLY,
 ];
-const CUSTOM_ROW: usize = 1;
+const CUSTOM_ROW: usize = row_named("custom");
 /// Records number the user's formats after the table's rows.
 pub(super) const MOST_CUSTOM: usize = 256 - FORMATS.len();
-const KLOG_ROW: u32 = 2;
-const _: () = assert!(matches!(
-    (FORMATS[CUSTOM_ROW].name.as_bytes(), FORMATS[KLOG_ROW as usize].name.as_bytes()),
-    (b"custom", b"klog")
-));
+const KLOG_ROW: u32 = row_named("klog") as u32;
+const DUMP_ROW: usize = row_named("dump");
+
+const fn row_named(name: &str) -> usize {
+    let mut row = 0;
+    while !FORMATS[row].name.eq_ignore_ascii_case(name) {
+        row += 1;
+    }
+    row
+}
 
 const TEXT: Format =
     Format { name: "text", first_bytes: &[], read: |_, _| None, free_lines: false, keyed: false, samples: &[] };

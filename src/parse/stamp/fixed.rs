@@ -113,8 +113,21 @@ pub fn month_name(cursor: &mut Cursor) -> Option<u32> {
 pub fn month_number(name: &[u8]) -> Option<u32> {
     const NAMES: [&[u8; 3]; 12] =
         [b"Jan", b"Feb", b"Mar", b"Apr", b"May", b"Jun", b"Jul", b"Aug", b"Sep", b"Oct", b"Nov", b"Dec"];
-    let name = name.first_chunk::<3>()?;
-    NAMES.iter().position(|known| *known == name).map(|month| month as u32 + 1)
+    // The sum of the last two letters is another for each month.
+    const fn slot(name: &[u8; 3]) -> usize {
+        name[1].wrapping_add(name[2]) as usize % 32
+    }
+    static MONTHS: [u8; 32] = {
+        let (mut months, mut month) = ([0; _], 0);
+        while month < NAMES.len() {
+            months[slot(NAMES[month])] = month as u8;
+            month += 1;
+        }
+        months
+    };
+    let name = name.first_chunk()?;
+    let month = MONTHS[slot(name)];
+    (NAMES[usize::from(month)] == name).then_some(u32::from(month) + 1)
 }
 
 /// One or two digits.
@@ -147,4 +160,16 @@ pub fn since_boot<'a>(cursor: &mut Cursor<'a>) -> Option<&'a [u8]> {
     let whole = cursor.number().filter(|digits| digits.len() < 10)?;
     cursor.expect(b".").and(cursor.digits::<6>()).and(cursor.expect(b"]"))?;
     Some(&start[..whole.len() + 7])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_names_of_months_have_a_number() {
+        let names = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov December".split(' ');
+        assert!(names.map(|name| month_number(name.as_bytes())).eq((1..=12).map(Some)));
+        assert_eq!(["Ban", "Jna", "Mon", "jan", "Ja"].map(|name| month_number(name.as_bytes())), [None; 5]);
+    }
 }

@@ -1,7 +1,7 @@
 //! The script API, `window.logpane`. It goes through the same calls as the controls on the page.
 
 use js_sys::{Array, ArrayBuffer, Error, Object, Promise, Reflect};
-use logpane::api::{Failure, Finding, Patterns, Request, Scope, Severity, Table, Target, ViewSpec};
+use logpane::api::{Failure, Finding, Request, Scope, Severity, Table, Target, ViewSpec};
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
@@ -27,13 +27,6 @@ struct Options {
     limit: Option<f64>,
     file: Option<String>,
     line: Option<u32>,
-}
-
-#[derive(Serialize)]
-struct PatternOut {
-    id: String,
-    template: String,
-    count: u32,
 }
 
 #[derive(Serialize)]
@@ -76,11 +69,7 @@ pub async fn call(app: &App, method: &str, params: JsValue, caller: &Origin) -> 
             let query = params.as_string().ok_or_else(|| Failure::invalid("stats takes a query, as a string."))?;
             Ok(table_rows(&app.link.call(Request::Stats { query }).await?).into())
         }
-        "patterns" => {
-            let request = Request::Patterns { scope: scope(params)?, rarest_first: false, limit: None };
-            let found = app.link.call::<Patterns>(request).await?.patterns.into_iter();
-            to_js(found.map(|found| PatternOut { id: found.id, template: found.template, count: found.count }))
-        }
+        "patterns" => app.link.call_js(Request::PatternCounts(scope(params)?)).await,
         "findings" => {
             let found = app.link.call::<Vec<Finding>>(Request::Findings(scope(params)?)).await?.into_iter();
             to_js(found.map(|Finding { id, title, count, severity, query, .. }| FindingOut {

@@ -82,10 +82,12 @@ pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, Failure> {
     serde_wasm_bindgen::from_value(value).map_err(garbled)
 }
 
+#[inline(never)]
 pub fn to_buffer(value: &impl Serialize) -> Result<ArrayBuffer, Failure> {
     Ok(Uint8Array::from(postcard::to_vec(value).map_err(garbled)?.as_slice()).buffer())
 }
 
+#[inline(never)]
 pub fn from_buffer<T: DeserializeOwned>(buffer: ArrayBuffer) -> Result<T, Failure> {
     postcard::from_bytes(&into_bytes(buffer)).map_err(garbled)
 }

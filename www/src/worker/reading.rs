@@ -107,17 +107,16 @@ impl Plan {
         Ok(Self { blob: Js(join(slices)?), wanted })
     }
 
-    /// Gives `take` the wanted bytes in order, until it returns false.
-    pub async fn stream(self, mut take: impl FnMut(Uint8Array) -> bool) -> Result<(), Failure> {
-        let Some(length) = self.wanted.last().map(|last| last.end) else { return Ok(()) };
+    /// Gives `take` the wanted bytes in order, until it returns false. Returns whether it wants more.
+    pub async fn stream(self, mut take: impl FnMut(Uint8Array) -> bool) -> Result<bool, Failure> {
+        let Some(length) = self.wanted.last().map(|last| last.end) else { return Ok(true) };
         let stream = Stream(ReadableStreamByobReader::new(&self.blob.0.stream()).map_err(unreadable)?);
-        let mut wanted = self.wanted.into_iter().peekable();
+        let (mut wanted, mut wants_more) = (self.wanted.into_iter().peekable(), true);
         let (mut in_flight, mut start, mut last_pause) = (Some(stream.read()), 0, now());
         while let Some(read) = in_flight.take() {
             let chunk = filled(read).await?;
             let end = start + u64::from(chunk.length());
             in_flight = (end < length).then(|| stream.read());
-            let mut wants_more = true;
             while wants_more && let Some(range) = wanted.peek().filter(|range| range.start < end) {
                 let within = |offset: u64| (offset.clamp(start, end) - start) as u32;
                 wants_more = take(chunk.subarray(within(range.start), within(range.end)));
@@ -135,7 +134,7 @@ impl Plan {
                 last_pause = now();
             }
         }
-        Ok(())
+        Ok(wants_more)
     }
 }
 

@@ -20,8 +20,7 @@ pub fn FilterLabel(FilterLabelProps { filter }: &FilterLabelProps) -> Html {
     let is_negative = filter.starts_with('-');
     let positive = if is_negative { negated(filter) } else { filter.clone() };
     let scope = || Scope::Query(positive.clone());
-    let request =
-        is_pattern(&positive).then(|| Request::Patterns { scope: scope(), rarest_first: false, limit: Some(1) });
+    let request = is_pattern(&positive).then(|| Request::Patterns { scope: scope(), rarest_first: false, limit: 1 });
     let patterns = use_answer::<Patterns>(request, Refresh::Paced);
     let findings =
         use_answer::<Vec<Finding>>(is_finding(&positive).then(|| Request::Findings(scope())), Refresh::Paced);

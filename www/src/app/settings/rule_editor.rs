@@ -125,9 +125,9 @@ pub fn RuleEditor(props: &RuleEditorProps) -> Html {
 fn as_query(rule: &Rule) -> Result<String, String> {
     query::parse(&rule.when).map_err(|failure| failure.message)?;
     let term = |phrase: &String| {
-        let literal = regex_lite::escape(phrase).replace('/', "\\/");
+        let literal = query::escaped_for_regex(phrase);
         let with_placeholder = |text: String, (placeholder, meaning): &(&str, &str)| {
-            text.replace(&regex_lite::escape(placeholder), &format!("(?:{meaning})"))
+            text.replace(&query::escaped_for_regex(placeholder), &format!("(?:{meaning})"))
         };
         let regex = PLACEHOLDERS.iter().fold(literal.clone(), with_placeholder);
         if regex == literal { quoted(phrase) } else { format!("/{regex}/i") }

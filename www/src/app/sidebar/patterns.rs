@@ -18,7 +18,7 @@ pub fn PatternsTab() -> Html {
     let app = use_app();
     let (scope, filters) = use_watch(|state| (state.scope(is_pattern), state.view.filters.clone()));
     let paging = use_paging(PAGE);
-    let request = Request::Patterns { scope, rarest_first: *rarest_first, limit: Some(paging.shown as u32) };
+    let request = Request::Patterns { scope, rarest_first: *rarest_first, limit: paging.shown as u32 };
     let answer = use_answer::<Patterns>(Some(request), Refresh::Paced);
     let muted = filters.iter().filter(|filter| is_muted(filter)).count();
     let unmute = app.on(|app, _| app.set_view(|view| view.filters.retain(|filter| !is_muted(filter))));

@@ -1,9 +1,9 @@
-//! Finds what to colour in a line. regex-lite is slow, so it only ever sees single words that could match.
+//! Finds what to colour in a line.
 
+use std::net::Ipv4Addr;
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use regex_lite::Regex;
+use logpane::parse::value::{parse_duration, parse_number};
 
 /// Text beyond this stays plain.
 pub const MOST_BYTES: usize = 1200;
@@ -23,15 +23,6 @@ pub enum Token {
     ClientError,
     ServerError,
 }
-
-static SHAPES: LazyLock<[(Token, Regex); 3]> = LazyLock::new(|| {
-    [
-        (Token::Number, r"^(?:-?\d+(?:\.\d+)?%?|0x[\da-f]+)$"),
-        (Token::Duration, r"^(?:[\d.]+(?:ns|us|Â?µs|ms|s|m|h))+$"),
-        (Token::Address, r"^\d+\.\d+\.\d+\.\d+(?:[:/]\d+)?$"),
-    ]
-    .map(|(token, shape)| (token, Regex::new(shape).expect("the pattern is valid")))
-});
 
 impl Token {
     pub fn class(self) -> &'static str {
@@ -105,12 +96,26 @@ fn word(text: &str) -> Option<usize> {
 
 fn shape(word: &str) -> Option<Token> {
     if word.len() <= 32 && word.starts_with(|first: char| first.is_ascii_digit() || first == '-') {
-        SHAPES.iter().find(|(_, shape)| shape.is_match(word)).map(|(token, _)| *token)
+        numeric_shape(word)
     } else if METHODS.contains(&word) {
         Some(Token::Method)
     } else {
         let (scheme, _) = word.split_once("://")?;
         (scheme.bytes().all(|byte| byte.is_ascii_lowercase()) && !word.contains(' ')).then_some(Token::Url)
+    }
+}
+
+fn numeric_shape(word: &str) -> Option<Token> {
+    let is_hex = word.strip_prefix("0x").is_some_and(|digits| u128::from_str_radix(digits, 16).is_ok());
+    // A short id can look like a number with an exponent.
+    let is_decimal = !word.contains(['e', 'E']) && parse_number(word.trim_suffix('%').as_bytes()).is_some();
+    let (host, port) = word.split_once([':', '/']).unwrap_or((word, "0"));
+    if is_hex || is_decimal {
+        Some(Token::Number)
+    } else if parse_duration(word.as_bytes()).is_some() {
+        Some(Token::Duration)
+    } else {
+        (host.parse::<Ipv4Addr>().is_ok() && port.parse::<u16>().is_ok()).then_some(Token::Address)
     }
 }
 
@@ -143,6 +148,14 @@ mod tests {
         check(
             "verb=\"PUT\" size=500 resp=200",
             "Key(verb) Method(\"PUT\") Key(size) Number(500) Key(resp) GoodStatus(200)",
+        );
+    }
+
+    #[test]
+    fn numbers_and_their_like() {
+        check(
+            "-1.5 80% 0xc0001f 12e45 1.2.3 10.0.0.0/8 10.0.0.256 10.0.0.1:http 5min",
+            "Number(-1.5) Number(80%) Number(0xc0001f) Address(10.0.0.0/8)",
         );
     }
 

@@ -56,6 +56,7 @@ pub fn start() {
         match reply {
             Reply::Summary(summary) if wants_objects => Answer::new(&summary, None),
             Reply::Records(records) if wants_objects => Answer::new(&records, None),
+            Reply::PatternCounts(patterns) if wants_objects => Answer::new(&patterns, None),
             Reply::Export(page) if wants_objects => Answer::with_bytes(&page),
             reply => Answer::as_buffer(&reply),
         }

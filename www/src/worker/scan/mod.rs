@@ -6,6 +6,7 @@ use std::cell::RefCell;
 
 use js_sys::{ArrayBuffer, Uint8Array, WebAssembly};
 use logpane::api::{Failure, Input};
+use logpane::engine::apart;
 use logpane::scan::Scanner;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsCast;
@@ -24,7 +25,7 @@ const FEED_BYTES: u32 = 256 << 10;
 #[derive(Serialize, Deserialize)]
 pub enum ScanCall {
     /// Answers [`Scanned`].
-    Run { job: Js<ArrayBuffer>, plan: Plan },
+    Run { job: Js<ArrayBuffer>, plans: Vec<Plan> },
     /// Answers [`unpack::Extracted`].
     Unpack { input: Input, blob: Js<Blob> },
 }
@@ -38,19 +39,23 @@ pub struct Scanned {
 pub fn start() {
     let scanner = RefCell::new(Scanner::default());
     serve(async move |call| match call {
-        ScanCall::Run { job, plan } => run(&scanner, job.0, plan).await,
+        ScanCall::Run { job, plans } => apart(run(&scanner, job.0, plans)).await,
         ScanCall::Unpack { input, blob } => Answer::new(&unpack::unpack(&input, blob.0)?, None),
     });
 }
 
-async fn run(scanner: &RefCell<Scanner>, job: ArrayBuffer, plan: Plan) -> Result<Answer, Failure> {
+async fn run(scanner: &RefCell<Scanner>, job: ArrayBuffer, plans: Vec<Plan>) -> Result<Answer, Failure> {
     rest().await;
     scanner.borrow_mut().start(from_buffer(job)?);
     let feed = |part: Uint8Array| scanner.borrow_mut().feed(part.length() as usize, |room| part.copy_to(room));
-    plan.stream(|chunk| {
+    let take = |chunk: Uint8Array| {
         (0..chunk.length()).step_by(FEED_BYTES as usize).all(|at| feed(chunk.subarray(at, at + FEED_BYTES)))
-    })
-    .await?;
+    };
+    for plan in plans {
+        if !apart(plan.stream(take)).await? {
+            break;
+        }
+    }
     let output = to_buffer(&scanner.borrow_mut().finish())?;
     let memory: ArrayBuffer = wasm_bindgen::memory().unchecked_into::<WebAssembly::Memory>().buffer().unchecked_into();
     Answer::new(&Scanned { output: Js(output.clone()), bloated: memory.byte_length() > BLOATED_BYTES }, Some(output))

@@ -32,6 +32,7 @@ pub enum Notice {
 }
 
 /// Sends [`Notice`]s as it goes.
+#[inline(never)]
 pub fn unpack(input: &Input, blob: Blob) -> Result<Extracted, Failure> {
     let position = Cell::new(0);
     let mut reader = BlobReader {

@@ -42,7 +42,7 @@ pub fn rows(paths: &[&str], is_open: impl Fn(&str, bool) -> bool) -> Vec<Node> {
 
 /// Selects the records of all files whose path starts so: those of a folder, or of a pod.
 pub fn folder_query(path: &str) -> String {
-    format!("file=~/^{}/", regex_lite::escape(path).replace('/', "\\/"))
+    format!("file=~/^{}/", logpane::query::escaped_for_regex(path))
 }
 
 /// A short name for what [`folder_query`] selects.
