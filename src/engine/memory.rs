@@ -61,7 +61,7 @@ impl Host for MemoryHost {
         spans.iter().flatten().all(|span| {
             self.blob(span.blob)[span.start as usize..span.end as usize].chunks(self.feed_bytes).all(|chunk| {
                 self.bytes_scanned.update(|bytes| bytes + chunk.len() as u64);
-                scanner.feed(chunk.len(), |buffer| buffer.copy_from_slice(chunk))
+                scanner.feed(chunk.len(), |from, room| room.copy_from_slice(&chunk[from..][..room.len()]))
             })
         });
         Ok(scanner.finish())

@@ -47,6 +47,11 @@ impl Indexer {
         self.current.is_none() && self.waiting.len() == 0
     }
 
+    /// About how many bytes its next step needs.
+    pub fn window(&self) -> usize {
+        self.current.as_ref().map_or(self.block_bytes, |progress| progress.window)
+    }
+
     pub fn finish(self) -> Indexed {
         Indexed { kinds: self.kinds.into_kinds(), stretches: self.done }
     }

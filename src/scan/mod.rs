@@ -57,8 +57,7 @@ enum Running {
     Visit { blocks: std::vec::IntoIter<BlockRef>, profiles: Vec<Profile>, visitor: Visitor },
 }
 
-/// The buffer starts over before it outgrows the processor's cache.
-const CACHED_BYTES: usize = 512 << 10;
+const LEAST_FEED_BYTES: usize = 16 << 10;
 const CHECKED: &str = "the engine checks settings and terms before it sends them";
 
 impl Scanner {
@@ -85,18 +84,36 @@ impl Scanner {
         });
     }
 
-    /// Takes the next `length` bytes, which `fill` writes into the slice. Returns whether it wants more.
-    pub fn feed(&mut self, length: usize, fill: impl FnOnce(&mut [u8])) -> bool {
-        if self.start > 0 && self.end + length > self.buffer.len().min(CACHED_BYTES) {
+    /// Takes the next `length` bytes. `fill` writes those from an offset on into the slice. Returns whether it wants more.
+    pub fn feed(&mut self, length: usize, mut fill: impl FnMut(usize, &mut [u8])) -> bool {
+        let mut fed = 0;
+        while fed < length {
+            let room = self.room(length - fed);
+            fill(fed, room);
+            fed += room.len();
+            if !self.advance() {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Only what the next block lacks, at the buffer's start, so that it is parsed from the processor's cache.
+    fn room(&mut self, most: usize) -> &mut [u8] {
+        let waiting = self.end - self.start;
+        let wanted = match &self.running {
+            Some(Running::Index(indexer)) => indexer.window(),
+            Some(Running::Visit { blocks, .. }) => blocks.as_slice().first().map_or(0, |next| next.span.len() as usize),
+            None => 0,
+        };
+        if self.start > 0 {
             self.buffer.copy_within(self.start..self.end, 0);
-            (self.start, self.end) = (0, self.end - self.start);
         }
-        if self.buffer.len() < self.end + length {
-            self.buffer.resize(self.end + length, 0);
+        (self.start, self.end) = (0, waiting + wanted.saturating_sub(waiting).max(LEAST_FEED_BYTES).min(most));
+        if self.buffer.len() < self.end {
+            self.buffer.resize(self.end, 0);
         }
-        fill(&mut self.buffer[self.end..self.end + length]);
-        self.end += length;
-        self.advance()
+        &mut self.buffer[waiting..self.end]
     }
 
     pub fn finish(&mut self) -> Output {

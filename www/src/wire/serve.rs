@@ -98,13 +98,16 @@ pub fn now() -> f64 {
     CLOCK.with(Performance::now)
 }
 
-/// Lets waiting messages in, and rests if one asks for it. A timer would wait 4 ms.
+/// Lets waiting messages in, and rests if one asks for it. A timer would wait 4 ms. Only one task may pause at a time.
 pub async fn pause() {
-    let channel = MessageChannel::new().unwrap_throw();
-    let turn = Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
-    channel.port2().post_message(&JsValue::NULL).unwrap_throw();
+    thread_local! {
+        static CHANNEL: MessageChannel = MessageChannel::new().unwrap_throw();
+    }
+    let turn = CHANNEL.with(|channel| {
+        channel.port2().post_message(&JsValue::NULL).unwrap_throw();
+        Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)))
+    });
     _ = JsFuture::from(turn).await;
-    channel.port1().close();
     rest().await;
 }
 

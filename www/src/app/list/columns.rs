@@ -9,7 +9,7 @@ use crate::app::App;
 use crate::app::view::toggle;
 use crate::app::widgets::{control, named, span, tool};
 
-const WIDEST_CALLER: usize = 22;
+pub const WIDEST_CALLER: usize = 22;
 const WIDEST_FILE: usize = 24;
 const WIDEST_COLUMN: usize = 32;
 

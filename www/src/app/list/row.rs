@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use logpane::api::{Level, Micros, Place, Row, TextForm};
+use logpane::api::{Level, Micros, Place, Row, Styled, TextForm};
 use yew::prelude::*;
 
-use super::columns::{Columns, column_style};
+use super::columns::{Columns, WIDEST_CALLER, column_style};
 use crate::app::format::{self, Clock};
 use crate::app::hooks::use_watch;
 use crate::app::notes::use_row_note;
@@ -95,9 +95,7 @@ pub fn RowView(props: &RowProps) -> Html {
                     {cell("time".into(), time(Clock::in_full), time(Clock::of_record).unwrap_or_default().into())}
                 }
                 if columns.level { {cell("level".into(), None, level.to_uppercase().into())} }
-                if columns.caller {
-                    {cell("caller".into(), Some(row.caller.text.clone()), html! { <bdi>{marked(&row.caller)}</bdi> })}
-                }
+                if columns.caller { {caller(&row.caller)} }
                 for column in 0..columns.own {
                     <span class="own" role="gridcell" style={column_style(column)}>{row.columns.get(column).cloned().flatten()}</span>
                 }
@@ -122,6 +120,13 @@ pub fn RowView(props: &RowProps) -> Html {
             </div>
         </div>
     }
+}
+
+fn caller(caller: &Styled) -> Html {
+    if caller.text.len() <= WIDEST_CALLER {
+        return cell("caller".into(), None, marked(caller));
+    }
+    cell("caller long".into(), Some(caller.text.clone()), html! { <bdi>{marked(caller)}</bdi> })
 }
 
 fn badges(row: &Row) -> Vec<(&'static str, String)> {

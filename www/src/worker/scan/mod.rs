@@ -19,9 +19,6 @@ use crate::worker::reading::Plan;
 /// A worker with more memory than this is worth replacing.
 const BLOATED_BYTES: u32 = 48 << 20;
 
-/// So much is still in the processor's cache when it is parsed.
-const FEED_BYTES: u32 = 256 << 10;
-
 #[derive(Serialize, Deserialize)]
 pub enum ScanCall {
     /// Answers [`Scanned`].
@@ -47,9 +44,9 @@ pub fn start() {
 async fn run(scanner: &RefCell<Scanner>, job: ArrayBuffer, plans: Vec<Plan>) -> Result<Answer, Failure> {
     rest().await;
     scanner.borrow_mut().start(from_buffer(job)?);
-    let feed = |part: Uint8Array| scanner.borrow_mut().feed(part.length() as usize, |room| part.copy_to(room));
     let take = |chunk: Uint8Array| {
-        (0..chunk.length()).step_by(FEED_BYTES as usize).all(|at| feed(chunk.subarray(at, at + FEED_BYTES)))
+        let fill = |from: usize, room: &mut [u8]| chunk.subarray(from as u32, (from + room.len()) as u32).copy_to(room);
+        scanner.borrow_mut().feed(chunk.length() as usize, fill)
     };
     for plan in plans {
         if !apart(plan.stream(take)).await? {
