@@ -27,7 +27,7 @@ pub struct Tuning {
 
 impl Default for Tuning {
     fn default() -> Self {
-        Self { block: 128 << 10, small_job: 4 << 20, large_job: 48 << 20, run_up: 64 << 10 }
+        Self { block: 128 << 10, small_job: 4 << 20, large_job: 96 << 20, run_up: 64 << 10 }
     }
 }
 

@@ -145,3 +145,16 @@ pub fn position(text: &[u8], one: u8, other: u8) -> Option<usize> {
 pub fn find(text: &[u8], needle: &[u8]) -> Option<usize> {
     memchr::memchr_iter(*needle.first()?, text).find(|&at| text[at..].starts_with(needle))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_of_either_byte_is_found_at_any_place() {
+        for (length, at) in (0..100).flat_map(|length| (0..=length).map(move |at| (length, at))) {
+            let text: Vec<u8> = (0..length).map(|place| if place < at { b'.' } else { b"ab"[place % 2] }).collect();
+            assert_eq!(position(&text, b'a', b'b'), (at < length).then_some(at));
+        }
+    }
+}

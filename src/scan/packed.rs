@@ -129,3 +129,21 @@ impl FirstLines {
         (self.0.get(at) + at as i64) as u32
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn looking_up_agrees_with_the_table_at_every_width() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let table: Vec<bool> = (0..100_000 + Packed::TABLE_PADDING).map(|_| random.bool()).collect();
+        for (range, count) in [1, 200, 60_000, 90_000].into_iter().flat_map(|range| [(range, 5), (range, 77)]) {
+            let values: Vec<i64> = (0..count).map(|_| 9000 + random.i64(0..range)).collect();
+            let mut bits = [0; 10];
+            Packed::new(&values).look_up(&table, &mut bits);
+            let expected = values.iter().map(|&value| table[value as usize]).chain(std::iter::repeat(false));
+            assert!((0..80).map(|at| bits[at / 8] >> (at % 8) & 1 == 1).eq(expected.take(80)));
+        }
+    }
+}

@@ -228,3 +228,16 @@ test("the list sticks to the end of a growing file until the user scrolls away",
   await becomes(() => page.locator("#records").getAttribute("aria-rowcount"), "600");
   assert.equal(await lastLine(page), 390);
 });
+
+test("selected text stays through a scroll, and does not pass to the records of another view", async ({ page }) => {
+  await openText(page, kilnLog(500));
+  await row(page, 12).locator(".line").selectText();
+  const selected = () => page.evaluate(() => getSelection().toString());
+  const before = await selected();
+  await row(page, 12).hover();
+  await page.mouse.wheel(0, 100);
+  await becomes(async () => (await firstLine(page)) > 1, true);
+  assert.equal(await selected(), before);
+  await call(page, "show", { query: "line>200" });
+  assert.equal(await selected(), "");
+});

@@ -33,7 +33,9 @@ fn merge_at(
     leaders: &mut [usize],
     place: impl Fn(usize) -> Option<Range<usize>>,
 ) {
-    let (mut gaps, mut known, mut members) = (Vec::new(), HashedMap::default(), Vec::new());
+    let count = open.iter().filter(|&&at| place(outlines[at].parts.len()).is_some()).count();
+    let (mut gaps, mut members) = (Vec::with_capacity(count), Vec::with_capacity(count));
+    let mut known = HashedMap::with_capacity_and_hasher(count, Default::default());
     for &at in open.iter() {
         let parts = &outlines[at].parts;
         let Some(place) = place(parts.len()) else { continue };
