@@ -19,6 +19,7 @@ pub fn hidden<T: Copy>(constants: &'static T) -> T {
     *black_box(constants)
 }
 
+/// `byte` in every lane, for such a set.
 pub const fn all(byte: u8) -> i8x16 {
     i8x16::from_array([byte.cast_signed(); 16])
 }

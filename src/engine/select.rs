@@ -42,7 +42,7 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    /// Copies nothing where the index answers all, since a large log's sets take a millisecond each.
+    /// Copies nothing where no record is in doubt, since a large log's sets are megabytes.
     pub fn possible(&self) -> Cow<'_, Records> {
         if self.doubtful.is_empty() { Cow::Borrowed(&self.sure) } else { Cow::Owned(&self.sure | &self.doubtful) }
     }

@@ -25,10 +25,9 @@ impl Job {
         match &self.work {
             Work::Index { stretches, block_bytes, .. } => {
                 let mut spans: Vec<Span> = stretches.iter().map(|stretch| stretch.span).collect();
-                let reserve = stretches.last().zip(spans.last_mut()).and_then(|(stretch, span)| {
-                    let end = stretch.stop + 2 * *block_bytes as u64;
-                    (end < span.end).then(|| Span { start: end, ..std::mem::replace(span, Span { end, ..*span }) })
-                });
+                let Some((last, span)) = stretches.last().zip(spans.last_mut()) else { return Default::default() };
+                span.end = span.end.min(last.stop + 2 * *block_bytes as u64);
+                let reserve = Some(Span { start: span.end, ..last.span }).filter(|rest| rest.start < rest.end);
                 [spans, Vec::from_iter(reserve)]
             }
             Work::Visit { blocks, .. } => {

@@ -83,7 +83,7 @@ impl Packed {
     /// entries past the greatest number.
     #[inline(never)]
     pub fn look_up(&self, table: &[bool], bits: &mut [u8]) {
-        /// Eight at a time and with no check of bounds, which is several times as fast. Returns how many it did.
+        /// Eight at a time and with no check of bounds. Returns how many it did.
         fn by_eights<const WIDTH: usize>(packed: &Packed, table: &[bool], bits: &mut [u8]) -> usize {
             let table = &table[packed.min as usize..][..Packed::TABLE_PADDING];
             let eights = packed.bytes.as_chunks::<WIDTH>().0.as_chunks::<8>().0;

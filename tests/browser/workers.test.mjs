@@ -122,3 +122,11 @@ test("closing a large log ends the workers that held it", async ({ page, diskFil
   await openText(page, klog(0, 20));
   await page.getByText("bin-19").waitFor();
 });
+
+test("a record that runs far past the end of its job is read whole", async ({ page }) => {
+  const long = `${klog(0, 1).trimEnd()} ${"and so on ".repeat(300_000)}the end\n`;
+  const summary = await openText(page, klog(0, 1000) + long + klog(1000, 60_000));
+  const found = await page.evaluate(() => logpane.records({ query: '"the end"' }));
+  assert.deepEqual([summary.records, summary.warnings], [summary.files[0].lines, []]);
+  assert.deepEqual(found.records.map(({ line }) => line), [1001]);
+});

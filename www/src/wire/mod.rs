@@ -40,7 +40,7 @@ pub enum EngineCall {
         sources: Vec<SentSource>,
         replace: bool,
     },
-    /// A `Request`, and then its answer, each as one buffer: objects would cost the page many times as much to read.
+    /// A `Request`, and then its answer, each as one buffer: the page reads that sooner than objects.
     Request(Js<ArrayBuffer>),
     /// As `Request`, for the answers that leave wasm as objects: the script API's, and the pages of an export.
     RequestObjects(Js<ArrayBuffer>),

@@ -294,15 +294,18 @@ impl List {
         }
         match rows {
             Some(rows) => {
-                if fetch.brings_new_screen() {
-                    gestures::unselect_text_in(&self.content);
-                }
                 self.widths.fit(&rows.rows);
                 if self.window.layout.total == 0 {
                     self.open_lone_dump(&rows);
                 }
                 let start = self.row_after_preamble(&rows);
+                let slots: Vec<u32> = self.drawn.clone().map(|row| self.window.slot(row)).collect();
+                let places = |window: &Window| Vec::from_iter(slots.iter().map(|&slot| window.place_in(slot)));
+                let before = places(&self.window);
                 self.window.arrive(fetch, rows);
+                if places(&self.window) != before {
+                    gestures::unselect_text_in(&self.content);
+                }
                 if let Some(row) = start {
                     self.go(geometry::Position { row, y: 0.0 }, Intent::Stay);
                 }

@@ -63,9 +63,14 @@ impl Window {
     }
 
     /// Names the elements that show a row. They follow their record while the list scrolls, and pass to another where
-    /// the screen is replaced: filling elements costs the browser half of what making them does.
+    /// the screen is replaced: filling elements costs the browser less than making them.
     pub fn slot(&self, row: u32) -> u32 {
         row.wrapping_add(self.slot_offset)
+    }
+
+    /// The record in a slot.
+    pub fn place_in(&self, slot: u32) -> Option<Place> {
+        self.get(slot.wrapping_sub(self.slot_offset)).map(|row| row.place)
     }
 
     pub fn find(&self, place: Place) -> Option<u32> {
@@ -289,6 +294,17 @@ mod tests {
         let mut window = reading_line_501(&all);
         serve(&mut window, Purpose::Stay, &all[300..], |window| window.scroll_by(3.0 * LINE));
         assert_eq!(top_line(&window), 504);
+    }
+
+    #[test]
+    fn a_record_keeps_its_slot_when_rows_are_renumbered_and_else_passes_it_on() {
+        let all: Vec<u32> = (1..=1000).collect();
+        let mut window = reading_line_501(&all);
+        let slot = window.slot(500);
+        serve(&mut window, Purpose::Stay, &all[300..], |_| {});
+        assert_eq!(window.place_in(slot).map(|place| place.line), Some(501));
+        serve(&mut window, Purpose::Stay, &all[700..], |_| {});
+        assert!(window.to_draw().any(|row| window.slot(row) == slot));
     }
 
     #[test]

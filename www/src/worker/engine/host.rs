@@ -55,11 +55,12 @@ impl Host for BrowserHost {
         let on_worker = self.pool.with_worker(async |worker, lease| {
             let attempt = live::despite_appends(&self.store, &spans[0], async |is_retry| {
                 // The browser checks for a change at each slice, so a busy file gets as few as can be.
-                let longest_gap = if is_retry { u64::MAX } else { CHEAP_GAP };
+                let (longest_gap, streams) =
+                    if is_retry { (u64::MAX, &[spans.concat()][..]) } else { (CHEAP_GAP, &spans[..]) };
                 let plan = |spans: &Vec<Span>| {
                     Plan::new(spans.iter().map(|&span| self.store.piece(span)).collect::<Result<_, _>>()?, longest_gap)
                 };
-                let plans = spans.iter().filter(|spans| !spans.is_empty()).map(plan).collect::<Result<_, _>>()?;
+                let plans = streams.iter().filter(|spans| !spans.is_empty()).map(plan).collect::<Result<_, _>>()?;
                 let job = to_buffer(&job)?;
                 worker.call(&ScanCall::Run { job: Js(job.clone()), plans }, Some(&job)).await
             });
