@@ -33,9 +33,8 @@ fn merge_at(
     leaders: &mut [usize],
     place: impl Fn(usize) -> Option<Range<usize>>,
 ) {
-    let count = open.iter().filter(|&&at| place(outlines[at].parts.len()).is_some()).count();
-    let (mut gaps, mut members) = (Vec::with_capacity(count), Vec::with_capacity(count));
-    let mut known = HashedMap::with_capacity_and_hasher(count, Default::default());
+    let (mut gaps, mut members) = (Vec::with_capacity(open.len()), Vec::with_capacity(open.len()));
+    let mut known = HashedMap::with_capacity_and_hasher(open.len(), Default::default());
     for &at in open.iter() {
         let parts = &outlines[at].parts;
         let Some(place) = place(parts.len()) else { continue };

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use logpane::api::{FileCounts, FileInfo};
 use logpane::sorting::Arrange;
 
-use super::tree::{self, Node};
+use super::tree::{self, Node, shared_start};
 
 /// With more files than this, folders start out shut unless they hold most.
 const FEW_FILES: usize = 40;
@@ -41,10 +41,6 @@ pub fn by_name(files: &[FileInfo]) -> Vec<usize> {
     let mut places: Vec<_> = (0..files.len()).collect();
     places.arrange_by(|&a, &b| compare_names(rest(a), rest(b)));
     places
-}
-
-fn shared_start(a: &[u8], b: &[u8]) -> usize {
-    a.iter().zip(b).take_while(|(a, b)| a == b).count()
 }
 
 /// Where both have a number, the shorter comes first: `ns2` before `ns10`.

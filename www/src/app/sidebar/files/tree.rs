@@ -29,7 +29,7 @@ pub fn rows(paths: &[&str], is_open: impl Fn(&str, bool) -> bool) -> Vec<Node> {
             rows.push(Node { files, name: known..first.len(), depth, open: None });
             continue;
         }
-        let same = first.bytes().zip(paths[files.end - 1].bytes()).take_while(|(a, b)| a == b).count();
+        let same = shared_start(first.as_bytes(), paths[files.end - 1].as_bytes());
         let end = first.as_bytes()[..same].iter().rposition(|&byte| byte == b'/').map_or(known, |at| at + 1);
         let open = is_open(&first[..end], 2 * count > total);
         if open {
@@ -38,6 +38,10 @@ pub fn rows(paths: &[&str], is_open: impl Fn(&str, bool) -> bool) -> Vec<Node> {
         rows.push(Node { files, name: known..end, depth, open: Some(open) });
     }
     rows
+}
+
+pub fn shared_start(a: &[u8], b: &[u8]) -> usize {
+    a.iter().zip(b).take_while(|(a, b)| a == b).count()
 }
 
 /// Selects the records of all files whose path starts so: those of a folder, or of a pod.
