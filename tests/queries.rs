@@ -2,9 +2,12 @@
 
 mod common;
 
-use common::Log;
+use common::{Log, enveloped};
 use logpane::api::*;
-use logpane::query::{equals, negated};
+use logpane::parse::envelope::ENVELOPES;
+use logpane::parse::format::FORMATS;
+use logpane::query::names::is_bare_name;
+use logpane::query::{equals, negated, quoted};
 
 const LOG: &str = r#"I0309 14:05:01.000000 7 wrap.go:42] GET /healthz: (1.5s) 500 [[probe/1] 10.0.0.7:1]
 I0309 14:05:02.000000 7 wrap.go:42] GET /api/v1/pods?watch=true: (900µs) 200 [[pick/1] 10.0.0.8:1]
@@ -54,6 +57,27 @@ fn terms_select_what_they_say() {
         ("/healthz:", &[1]),
     ] {
         assert_eq!(log.lines(query), lines, "{query}");
+    }
+}
+
+#[test]
+fn a_field_is_found_by_its_value_whatever_looks_like_it() {
+    let lookalikes = [
+        r#"I0309 14:05:01.500000 7 a.go:500] "HTTP" verb="LIST" URI="/bins?limit=500&a=500" resp=500"#,
+        r#"I0309 14:05:01.000000 7 a.go:1] "Sent" /bins?limit=500 a&b=500 c=5001 d=1500"#,
+        r#"{"level":"info","msg":"\u0022Sent\u0022 tries\u003d500 GET\u0020500"}"#,
+        r#"{"level":"info","msg":"GET /bins: (1ms)\u0020500 [probe 10.0.0.7:1]"}"#,
+    ];
+    let samples = FORMATS.iter().flat_map(|format| format.samples).map(|sample| sample.line).chain(lookalikes);
+    let wrappers = ENVELOPES.iter().flat_map(|envelope| envelope.samples);
+    let lines = samples.map(str::to_owned).chain(wrappers.map(|wrapper| enveloped(wrapper, lookalikes[0])));
+    for line in lines {
+        let log = Log::of(&line);
+        for (name, value) in &log.records("")[0].fields {
+            let name = if is_bare_name(name.trim_prefix('.')) { name.clone() } else { format!(".{}", quoted(name)) };
+            let query = format!("{name}={}", quoted(value));
+            assert_eq!(log.count(&query), 1, "{query} in {line}");
+        }
     }
 }
 

@@ -3,6 +3,8 @@
 //! Where the file's bytes are the text, the whole block is searched at once, and only the records around a hit are
 //! looked at. A plain phrase needs no parsing at all.
 
+use std::ops::Range;
+
 use wide::i8x16;
 
 use super::Hits;
@@ -10,6 +12,9 @@ use super::visitor::BlockText;
 use crate::parse::{self, Fidelity, Parsed, is_given_name};
 use crate::query::{Candidate, Matcher, Term, Test, TextFinder};
 use crate::vectors::splat;
+
+/// What stands before a parameter's name.
+const URL_MARKS: [char; 2] = ['?', '&'];
 
 pub struct Search {
     terms: Vec<Plan>,
@@ -29,6 +34,8 @@ struct Sieve {
     tolerates: Fidelity,
     /// Every line that it finds does belong to one.
     is_exact: bool,
+    /// Its length, where what it finds counts only as the whole value of a field.
+    whole_value: Option<usize>,
 }
 
 /// A line that a sieve found.
@@ -52,7 +59,7 @@ impl Search {
         let hits = self.terms.iter().map(|Plan { matcher, sieve }| {
             let is_of_file = matches!(matcher, Matcher::Field { name, .. } if given().any(|field| field.0 == name.key));
             let sieve = sieve.as_ref().filter(|sieve| !is_of_file && sieve.works_on(text));
-            let suspects = sieve.map(|sieve| sieve.lines(text.bytes, &mut self.buffer));
+            let suspects = sieve.map(|sieve| sieve.lines(text, &mut self.buffer));
             let suspects = suspects.filter(|suspects| suspects.is_empty() || !layout.interleaved);
             let lines = match &suspects {
                 Some(suspects) if sieve.is_some_and(|sieve| sieve.is_exact) => Some(numbers(suspects)),
@@ -122,18 +129,22 @@ pub fn records_of_lines(lines: &[u32], count: usize, first_line: impl Fn(usize) 
 }
 
 impl Sieve {
+    fn new(finder: TextFinder, tolerates: Fidelity) -> Self {
+        Self { finder, tolerates, is_exact: false, whole_value: None }
+    }
+
     fn of(term: &Term, matcher: &Matcher) -> Option<Self> {
         let tolerance =
             |text: &str| if text.chars().all(is_never_escaped) { Fidelity::Unescaped } else { Fidelity::Verbatim };
         match term {
             Term::Text(phrase) if !phrase.is_empty() && !phrase.contains(char::is_control) => {
-                Some(Self { finder: matcher.finder()?.clone(), tolerates: tolerance(phrase), is_exact: true })
+                Some(Self { is_exact: true, ..Self::new(matcher.finder()?.clone(), tolerance(phrase)) })
             }
             // These tell a record's ends from other line ends, which the block's bytes do not.
             Term::Regex(source) if !["\\A", "\\z", "(?-", "-m"].iter().any(|edge| source.pattern.contains(edge)) => {
-                Some(Self { finder: matcher.finder()?.clone(), tolerates: Fidelity::Verbatim, is_exact: false })
+                Some(Self::new(matcher.finder()?.clone(), Fidelity::Verbatim))
             }
-            Term::Field { name, test, .. } if !name.is_computed() => {
+            Term::Field { name, test, or_text } if !name.is_computed() => {
                 let value = if let Test::Equals(value) | Test::Contains(value) = test { value.as_str() } else { "" };
                 // Nested keys are written apart, and the shared names not at all.
                 let is_written = (name.own || !name.is_exact()) && !is_given_name(&name.key);
@@ -142,11 +153,12 @@ impl Sieve {
                     .split(|c| c == '.' || !is_never_escaped(c))
                     .chain(value.split(|c| c == ' ' || !is_never_escaped(c)));
                 let longest = runs.max_by_key(|run| run.len()).filter(|run| !run.is_empty())?;
-                Some(Self {
-                    finder: TextFinder::phrase(longest).ok()?,
-                    tolerates: Fidelity::Unescaped,
-                    is_exact: false,
-                })
+                let is_whole = matches!(test, Test::Equals(_))
+                    && or_text.is_none()
+                    && longest == value
+                    && !key.contains(URL_MARKS);
+                let whole_value = is_whole.then_some(value.len());
+                Some(Self { whole_value, ..Self::new(TextFinder::phrase(longest).ok()?, Fidelity::Unescaped) })
             }
             _ => None,
         }
@@ -162,10 +174,19 @@ impl Sieve {
     }
 
     #[inline(never)]
-    fn lines(&self, bytes: &[u8], buffer: &mut Vec<u8>) -> Vec<Suspect> {
-        let (mut lines, mut line, mut from) = (Vec::new(), 0, 0);
-        while let Some(end) = self.finder.end_of_next(bytes, from, buffer) {
-            line += memchr::memchr_iter(b'\n', &bytes[from..end]).count() as u32;
+    fn lines(&self, text: &BlockText, buffer: &mut Vec<u8>) -> Vec<Suspect> {
+        // The user's own formats can cut a value out anywhere.
+        let whole_value = self.whole_value.filter(|_| text.grammar.custom_formats.is_empty());
+        let (bytes, mut lines, mut line, mut from) = (text.bytes, Vec::new(), 0, 0);
+        let mut next_hit = |mut from| loop {
+            let end = self.finder.end_of_next(bytes, from, buffer)?;
+            match whole_value.map(|length| end - length) {
+                Some(start) if is_part_of_other_value(bytes, start..end) => from = start + 1,
+                _ => return Some(end),
+            }
+        };
+        while let Some(end) = next_hit(from) {
+            line += bytecount::count(&bytes[from..end], b'\n') as u32;
             // A match that ends with a line end may lie in the record before.
             if end > from && bytes[end - 1] == b'\n' {
                 lines.push(Suspect { line: line - 1, inside: end - 1 });
@@ -176,6 +197,19 @@ impl Sieve {
         }
         lines
     }
+}
+
+/// Whether `hit` is a piece of a longer number, or follows the name of a URL's parameter as in `?limit=500`.
+fn is_part_of_other_value(bytes: &[u8], hit: Range<usize>) -> bool {
+    const LONGEST_NAME: usize = 32;
+    const LONGEST_ESCAPE: usize = 10;
+    let last = |count: usize| &bytes[hit.start.saturating_sub(count)..hit.start];
+    let splits_number =
+        |at: usize| bytes.get(at.wrapping_sub(1)..=at).is_some_and(|two| two.iter().all(u8::is_ascii_digit));
+    let before_name = || last(LONGEST_NAME).strip_suffix(b"=")?.iter().rfind(|byte| !byte.is_ascii_alphabetic());
+    splits_number(hit.end)
+        || before_name().is_some_and(|&mark| URL_MARKS.contains(&mark.into()))
+        || (splits_number(hit.start) && !last(LONGEST_ESCAPE).contains(&b'\\'))
 }
 
 /// ASCII with no NUL and no CR, as nearly every block is. In wasm, `is_ascii` takes only four bytes at a time.
