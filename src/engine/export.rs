@@ -126,7 +126,7 @@ impl State {
         if part == Part::Log {
             return (&view.timeline, view.timeline.all.clone());
         }
-        let mut positions = &view.passing | &view.shown;
+        let mut positions = &*view.passing | &*view.shown;
         if let Part::Between(one, other) = part {
             let [one, other] = [one, other].map(|place| self.position_of(place).unwrap_or(0));
             positions.remove_range(..one.min(other));

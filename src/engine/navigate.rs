@@ -1,8 +1,10 @@
 //! Moving about in the view.
 
+use std::rc::Rc;
+
 use super::{Engine, Host, State};
 use crate::api::{Anchor, Direction, Failure, Located, Micros, Place, Stop, Target};
-use crate::index::Index;
+use crate::index::{Index, Records};
 use crate::query::parse_time;
 use crate::time::{DAY, format_utc};
 
@@ -46,11 +48,11 @@ impl State {
     pub(super) fn step(&mut self, from: Option<Place>, direction: Direction, to: Stop) -> Option<Located> {
         let matched = self.view.matched.clone();
         let stops = match to {
-            Stop::Hit => self.view.hits.clone(),
+            Stop::Hit => (*self.view.hits).clone(),
             Stop::Problem => self.positions_of("is:problem", &matched),
             Stop::Warning => self.positions_of("level=warn", &matched),
         };
-        let stops = stops & &self.view.shown;
+        let stops = stops & &*self.view.shown;
         let position = match (direction, from.and_then(|place| self.position_of(place))) {
             (Direction::Forward, from) => from.and_then(|from| stops.range(from + 1..).next()).or(stops.min()),
             (Direction::Backward, from) => from.and_then(|from| stops.range(..from).next_back()).or(stops.max()),
@@ -59,7 +61,7 @@ impl State {
         Some(Located { nth, ..self.located(self.view.order().record_at(position)) })
     }
 
-    pub(super) fn positions_of(&mut self, query: &str, among: &crate::index::Records) -> roaring::RoaringBitmap {
+    pub(super) fn positions_of(&mut self, query: &str, among: &Rc<Records>) -> roaring::RoaringBitmap {
         let records = self.indexed(query, among);
         self.view.order().positions(&records)
     }

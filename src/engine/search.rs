@@ -13,7 +13,7 @@ use crate::scan::{BlockRef, Hits, Output, Task, Work, records_of_lines};
 
 impl<H: Host> Engine<H> {
     /// The records of the timeline that match `query`.
-    pub(super) async fn select(&self, query: &str) -> Result<Records, Failure> {
+    pub(super) async fn select(&self, query: &str) -> Result<Rc<Records>, Failure> {
         self.until_current(async || {
             let plan = self.state_mut().plan(query)?;
             self.select_planned(&plan).await
@@ -21,9 +21,9 @@ impl<H: Host> Engine<H> {
         .await
     }
 
-    pub(super) async fn select_planned(&self, plan: &Plan) -> Result<Records, Failure> {
+    pub(super) async fn select_planned(&self, plan: &Plan) -> Result<Rc<Records>, Failure> {
         loop {
-            let among = self.state().index.included();
+            let among = Rc::new(self.state().index.included());
             self.cancellable(Activity::Analysing, self.settle(plan, &among, 0, |_| ())).await?;
             // An append gives the file's last records new numbers. Another round reads only those.
             if among.is_subset(&self.state().index.included()) {
@@ -32,7 +32,7 @@ impl<H: Host> Engine<H> {
         }
     }
 
-    pub(super) async fn in_scope(&self, scope: &Scope) -> Result<Records, Failure> {
+    pub(super) async fn in_scope(&self, scope: &Scope) -> Result<Rc<Records>, Failure> {
         match scope {
             Scope::View => Ok(self.state().view.matched.clone()),
             Scope::Query(query) => self.select(query).await,
@@ -43,7 +43,7 @@ impl<H: Host> Engine<H> {
     pub(super) async fn settle(
         &self,
         plan: &Plan,
-        among: &Records,
+        among: &Rc<Records>,
         near: RecordId,
         progress: impl Fn(f32),
     ) -> Result<(), Failure> {
@@ -149,7 +149,8 @@ impl State {
         }
         *leaf.known.borrow_mut() |= records_of(blocks.iter().map(|&block| &self.index.blocks[block]));
         if let Some((first, last)) = found.iter().min().zip(found.iter().max()) {
-            *leaf.hits.borrow_mut() |= bitmap_of(*first..last + 1, found.iter().map(|&hit| (hit, true)));
+            *Rc::make_mut(&mut leaf.hits.borrow_mut()) |=
+                bitmap_of(*first..last + 1, found.iter().map(|&hit| (hit, true)));
         }
     }
 }

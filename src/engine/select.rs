@@ -3,7 +3,6 @@
 //! Each term remembers which records it was tested on and which it matched. So going back to a recent query reads
 //! nothing, and a narrower one reads only the blocks that are still in doubt.
 
-use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -23,7 +22,7 @@ pub struct Leaf {
     pub term: Term,
     pub matcher: Matcher,
     pub known: RefCell<Records>,
-    pub hits: RefCell<Records>,
+    pub hits: RefCell<Rc<Records>>,
     /// Whether each kind passes, for a term that depends on nothing else.
     of_kind: RefCell<Vec<bool>>,
     /// The grouping of patterns that the sets hold for.
@@ -37,21 +36,21 @@ pub struct Leaves(Vec<Rc<Leaf>>);
 /// The records that match are all of the one, and some of the other. No record is in both.
 #[derive(Default)]
 pub struct Bounds {
-    pub sure: Records,
+    /// Shared wherever it is the same as another set, since a large log's sets are megabytes.
+    pub sure: Rc<Records>,
     pub doubtful: Records,
 }
 
 impl Bounds {
-    /// Copies nothing where no record is in doubt, since a large log's sets are megabytes.
-    pub fn possible(&self) -> Cow<'_, Records> {
-        if self.doubtful.is_empty() { Cow::Borrowed(&self.sure) } else { Cow::Owned(&self.sure | &self.doubtful) }
+    pub fn possible(&self) -> Rc<Records> {
+        if self.doubtful.is_empty() { self.sure.clone() } else { Rc::new(&*self.sure | &self.doubtful) }
     }
 
     /// Of those records that also pass the test whose bounds, among [`Self::possible`], are `next`.
     pub fn and(&self, mut next: Self) -> Self {
         if !self.doubtful.is_empty() {
-            next.doubtful |= &next.sure & &self.doubtful;
-            next.sure -= &self.doubtful;
+            next.doubtful |= &*next.sure & &self.doubtful;
+            *Rc::make_mut(&mut next.sure) -= &self.doubtful;
         }
         next
     }
@@ -71,8 +70,8 @@ impl State {
     }
 
     /// For a query of the engine's own that needs no reading.
-    pub(super) fn indexed(&mut self, query: &str, among: &Records) -> Records {
-        self.plan(query).map_or_else(|_| Records::new(), |plan| self.bounds(&plan, among).sure)
+    pub(super) fn indexed(&mut self, query: &str, among: &Rc<Records>) -> Rc<Records> {
+        self.plan(query).map_or_else(|_| Rc::default(), |plan| self.bounds(&plan, among).sure)
     }
 
     /// How many of `matched`, the records of `all` that pass `plan`, there are of each kind.
@@ -86,7 +85,7 @@ impl State {
         counts.map(|(kind, count)| count * u32::from(plan.holds(&mut |leaf| leaf.of_kind.borrow()[kind]))).collect()
     }
 
-    pub(super) fn bounds(&self, plan: &Plan, among: &Records) -> Bounds {
+    pub(super) fn bounds(&self, plan: &Plan, among: &Rc<Records>) -> Bounds {
         match plan {
             Expr::And(parts) => {
                 let all = Bounds { sure: among.clone(), ..Bounds::default() };
@@ -94,22 +93,24 @@ impl State {
             }
             Expr::Or(parts) => parts.iter().fold(Bounds::default(), |so_far, part| {
                 let next = self.bounds(part, among);
-                let sure = so_far.sure | next.sure;
-                Bounds { doubtful: (so_far.doubtful | next.doubtful) - &sure, sure }
+                let sure = if so_far.sure.is_empty() { next.sure } else { Rc::new(&*so_far.sure | &*next.sure) };
+                Bounds { doubtful: (so_far.doubtful | next.doubtful) - &*sure, sure }
             }),
             Expr::Not(inner) => {
                 let inner = self.bounds(inner, among);
-                Bounds { sure: among - &*inner.possible(), doubtful: inner.doubtful }
+                Bounds { sure: Rc::new(&**among - &*inner.possible()), doubtful: inner.doubtful }
             }
             Expr::Term(leaf) => {
                 leaf.consult(&self.index, among);
-                Bounds { sure: among & &*leaf.hits.borrow(), doubtful: among - &*leaf.known.borrow() }
+                let (known, hits) = (leaf.known.borrow(), leaf.hits.borrow());
+                let sure = if known.is_subset(among) { hits.clone() } else { Rc::new(&**among & &**hits) };
+                Bounds { sure, doubtful: &**among - &*known }
             }
         }
     }
 
     /// Those of `among` that must be read before `plan` is sure of them.
-    pub(super) fn doubtful(&self, plan: &Plan, among: &Records) -> Records {
+    pub(super) fn doubtful(&self, plan: &Plan, among: &Rc<Records>) -> Records {
         let is_indexed = plan.terms().iter().all(|(leaf, _)| leaf.matcher.is_indexed());
         if is_indexed { Records::new() } else { self.bounds(plan, among).doubtful }
     }
@@ -122,7 +123,7 @@ impl Leaves {
             None => {
                 let wider = self.0.iter().filter(|leaf| is_narrower(term, &leaf.term));
                 let misses =
-                    wider.fold(Records::new(), |misses, leaf| misses | (&*leaf.known.borrow() - &*leaf.hits.borrow()));
+                    wider.fold(Records::new(), |misses, leaf| misses | (&*leaf.known.borrow() - &**leaf.hits.borrow()));
                 let (matcher, (hits, of_kind, grouping)) = (Matcher::new(term)?, Default::default());
                 Rc::new(Leaf { term: term.clone(), matcher, known: RefCell::new(misses), hits, of_kind, grouping })
             }
@@ -165,7 +166,7 @@ impl Leaf {
             return;
         }
         let mut buffer = Vec::new();
-        *hits |= match (&self.matcher, field) {
+        *Rc::make_mut(&mut hits) |= match (&self.matcher, field) {
             (Matcher::Field { test: ValueTest::Between(start, end), .. }, Some(Indexed::Time)) => {
                 let relation = |block: &Block| {
                     let (earliest, latest) = block.times.span.unwrap_or((i64::MAX, i64::MIN));

@@ -1,6 +1,7 @@
 //! The view: which records are listed, and in which order.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 use futures::channel::oneshot;
 use roaring::RoaringBitmap;
@@ -21,16 +22,16 @@ pub struct View {
     pub finders: Vec<(TextFinder, MarkKind)>,
     /// The timeline's order, and the records that it was made for.
     pub timeline: Order,
-    timeline_of: Records,
+    timeline_of: Rc<Records>,
     /// Takes the timeline's place while the view is sorted by a field.
     pub sorted: Option<Order>,
     pub sort_keys: SortKeys,
     pub revealed: Records,
-    pub matched: Records,
+    pub matched: Rc<Records>,
     /// Positions in [`View::order`]: of the matched records, of the rows, and of the hits.
-    pub passing: RoaringBitmap,
-    pub shown: RoaringBitmap,
-    pub hits: RoaringBitmap,
+    pub passing: Rc<RoaringBitmap>,
+    pub shown: Rc<RoaringBitmap>,
+    pub hits: Rc<RoaringBitmap>,
     /// A longer time between rows is a silence.
     pub long_gap: OnceCell<Micros>,
 }
@@ -117,10 +118,10 @@ impl<H: Host> Engine<H> {
     }
 
     /// What to search for, and where.
-    fn start_search(&self) -> (Plan, Records) {
+    fn start_search(&self) -> (Plan, Rc<Records>) {
         let mut state = self.state_mut();
         let Plans { query, filters, .. } = state.view.plans.clone();
-        let (plan, among) = (Expr::And(vec![filters, query]), state.index.included());
+        let (plan, among) = (Expr::And(vec![filters, query]), Rc::new(state.index.included()));
         if !state.doubtful(&plan, &among).is_empty() {
             state.view.status.searching = searching(0.0);
             // No row of an earlier query may be served under this one.
@@ -167,7 +168,7 @@ impl State {
     /// Works the view out again from what is known now.
     #[inline(never)]
     pub(super) fn update_view(&mut self) {
-        let all = self.index.included();
+        let all = Rc::new(self.index.included());
         if self.view.timeline_of != all {
             (self.view.timeline, self.view.sorted) = Default::default();
             (self.view.timeline, self.view.timeline_of) = (Order::of(&self.index), all.clone());
@@ -178,7 +179,6 @@ impl State {
         let is_partial = !doubtful.is_empty() || !filtered.doubtful.is_empty();
         let before_chips = if spec.search_only { &filtered.sure } else { &found };
         let matched = self.bounds(&plans.levels, before_chips).sure;
-        let hits = if plans.query.is_empty() { Records::new() } else { &found & &matched };
 
         let (mut levels, mut problems) = ([0; Level::ALL.len()], 0);
         let hiding = [Some(&plans.filters), (!spec.search_only).then_some(&plans.query)];
@@ -196,10 +196,20 @@ impl State {
         let order = self.view.order();
         // In a merged timeline this costs a look-up for each record, so the usual cases do without.
         let is_whole = self.view.sorted.is_none() && matched.len() == all.len();
-        let passing = if is_whole { order.all.clone() } else { order.positions(&matched) };
-        let hits = if hits.len() == matched.len() { passing.clone() } else { order.positions(&hits) };
-        let listed = if spec.collapse_repeats { self.without_repeats(&passing) } else { passing.clone() };
-        let shown = listed | order.positions(&self.view.revealed);
+        let passing = match is_whole {
+            _ if order.is_as_written() => matched.clone(),
+            true => Rc::new(order.all.clone()),
+            false => Rc::new(order.positions(&matched)),
+        };
+        let hits = match spec.search_only {
+            _ if plans.query.is_empty() => Rc::default(),
+            true => Rc::new(order.positions(&(&*found & &*matched))),
+            false => passing.clone(),
+        };
+        let mut shown = if spec.collapse_repeats { Rc::new(self.without_repeats(&passing)) } else { passing.clone() };
+        if !self.view.revealed.is_empty() {
+            *Rc::make_mut(&mut shown) |= order.positions(&self.view.revealed);
+        }
         let view = &mut self.view;
         view.status = ViewStatus {
             rows: shown.len() as u32,
