@@ -39,6 +39,7 @@ pub mod sorting;
 #[doc(hidden)]
 pub mod source;
 
+mod byte_set;
 mod hash;
 mod index;
 mod user_regex;

@@ -148,6 +148,15 @@ fn first_words_are_no_labels_where_they_differ_or_belong_to_the_format() {
 }
 
 #[test]
+fn a_prefix_on_a_third_of_the_lines_is_found_in_any_rhythm() {
+    let line = "I0309 14:05:07.000000 7 a.go:1] ready\n";
+    for (run, rounds) in [(1, 600), (1, 64), (2, 96), (3, 7), (21, 21), (600, 1)] {
+        let round = line.repeat(2 * run) + &format!("picker-1  | {line}").repeat(run);
+        assert_eq!(Log::of(round.repeat(rounds)).count("container=picker-1") as usize, run * rounds, "{run}");
+    }
+}
+
+#[test]
 fn tables_and_threads_are_no_prefixes() {
     for text in
         ["name | size\nbolt | 7\nnut | 8\n", "re-run the job\nre-check the bins\n", "[kubeconfig] Writing a file\n"]

@@ -90,7 +90,7 @@ impl<H: Host> Engine<H> {
         }
     }
 
-    /// Small files share a job. A stretch that stops before its file's end must be the last of its job.
+    /// Small files share a job, and more of them once the first are dealt out. A stretch that stops before its file's end must be the last of its job.
     fn plan_starts(&self, files: &[File]) -> Vec<Batch> {
         let (mut batches, mut room) = (Vec::<Batch>::new(), 0);
         for (id, file) in (0..).zip(files).filter(|(_, file)| file.is_pending() && file.profile.is_none()) {
@@ -98,12 +98,12 @@ impl<H: Host> Engine<H> {
             let stop =
                 if span.len() <= self.tuning.small_job { span.end } else { span.start + self.tuning.small_job / 4 };
             if room == 0 {
+                room = self.tuning.small_job * (1 + batches.len() as u64 / 8).min(4);
                 batches.push(Vec::new());
-                room = self.tuning.small_job;
             }
             let stretch = Stretch { span, from: span.start, stop, profile: None, skip_if_binary: files.len() > 1 };
             batches.last_mut().into_iter().for_each(|batch| batch.push((id, stretch.clone())));
-            room = room.saturating_sub(span.len());
+            room = if stop < span.end { 0 } else { room.saturating_sub(span.len()) };
         }
         batches
     }

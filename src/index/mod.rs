@@ -55,20 +55,18 @@ impl Index {
         let file = &mut self.files[id as usize];
         let sections = stretch.sections.into_iter();
         file.sections.extend(sections.map(|section| Section { line: file.lines + section.line, ..section }));
-        for sighting in &stretch.sightings {
-            let kind = job_kinds.resolve(sighting.kind, &mut self.kinds);
-            if file.kinds.insert(kind) {
+        let (mut kinds, mut sightings, mut is_partial) = (Vec::new(), stretch.sightings.iter().peekable(), false);
+        stretch.kinds.unpack(&mut kinds);
+        for local in kinds.iter().map(|&local| local as u32) {
+            let kind = job_kinds.resolve(local, &mut self.kinds);
+            let (is_new, sighting) = (file.kinds.insert(kind), sightings.next_if(|sighting| sighting.kind == local));
+            if let Some(sighting) = sighting.filter(|_| is_new) {
                 file.calendar.note_dates(&sighting.dates, file.lines + sighting.line + 1);
             }
+            is_partial |= self.kinds.facts(kind).clock.is_partial();
         }
-        let mut kinds = Vec::new();
         // The year is guessed from the days that the first stretch covers, so these are gone through beforehand.
-        if file.profile.replace(stretch.profile).is_none()
-            && stretch
-                .sightings
-                .iter()
-                .any(|sighting| self.kinds.facts(job_kinds.global[sighting.kind as usize]).clock.is_partial())
-        {
+        if file.profile.replace(stretch.profile).is_none() && is_partial {
             for raw in &stretch.blocks {
                 job_kinds.translate(&raw.kinds, &mut kinds);
                 file.calendar.resolve(raw.walls.clone(), &kinds, &self.kinds);

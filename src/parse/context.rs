@@ -8,6 +8,7 @@ use crate::api::Mark;
 /// The names that formats give to columns, besides the shared names of queries. They count as a record's own keys,
 /// but do not stand in its text.
 #[rustfmt::skip]
+#[inline]
 pub fn is_given_name(name: &str) -> bool {
     matches!(
         name,

@@ -1,5 +1,8 @@
 //! Full dates inside a record's text: evidence for the year and zone that its header lacks.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 use serde::{Deserialize, Serialize};
 
 use super::cursor::Cursor;
@@ -19,7 +22,10 @@ pub struct WrittenDate {
 pub fn find_dates(text: &[u8], own: Option<Stamp>) -> Vec<WrittenDate> {
     const MOST: usize = 4;
     let mut dates = Vec::new();
-    for at in memchr::memchr_iter(b'2', text).filter(|&at| text.get(at + 1) == Some(&b'0')) {
+    static CENTURY: LazyLock<Finder> = LazyLock::new(|| Finder::new(b"20"));
+    let mut from = 0;
+    while let Some(at) = CENTURY.find(&text[from..]).map(|at| from + at) {
+        from = at + 2;
         let Some(found) = date_around(&text[..at], Cursor(&text[at..])) else { continue };
         let agrees = own.is_some_and(|own| own.day() == found.day() && (own.micros - found.micros).abs() < 5 * MINUTE);
         let zone = (found.is_zoned() && agrees).then_some(found.offset());

@@ -6,6 +6,7 @@ use super::format::{self, Claim, Header};
 use super::stamp::Stamp;
 use super::{Context, Fidelity};
 use crate::api::Level;
+use crate::byte_set::ByteSet;
 use crate::hash::mix;
 
 /// A line, peeled down to what the application wrote.
@@ -159,13 +160,8 @@ impl<'a> Layers<'a> {
 
 #[inline]
 pub fn margin_of(text: &[u8]) -> usize {
-    // Every line is asked several times, and a table is one step.
-    static IS_MARGIN: [bool; 256] = {
-        let mut table = [false; _];
-        (table[b'>' as usize], table[b' ' as usize], table[b'\t' as usize]) = (true, true, true);
-        table
-    };
-    text.iter().take_while(|&&byte| IS_MARGIN[usize::from(byte)]).count()
+    static MARGIN: ByteSet = ByteSet::of(b"> \t");
+    text.iter().take_while(|&&byte| MARGIN.has(byte)).count()
 }
 
 /// Whether a producer or a collector began a line here, as against a terminal's wrap.

@@ -55,6 +55,16 @@ impl<'a> Lines<'a> {
         Ok(self.next_into(&mut line, context)?.then_some(line))
     }
 
+    /// Of all the lines that are left.
+    #[inline(never)]
+    pub fn texts(mut self, context: &mut Context<'a>) -> Vec<&'a [u8]> {
+        let (mut texts, mut line) = (Vec::new(), Line::default());
+        while let Ok(true) = self.next_into(&mut line, context) {
+            texts.push(line.text);
+        }
+        texts
+    }
+
     /// As `next`, in place: a copy of a line that was just written stalls the processor.
     #[inline(always)]
     pub fn next_into(&mut self, line: &mut Line<'a>, context: &mut Context<'a>) -> Result<bool, NeedsMore> {

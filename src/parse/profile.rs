@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::envelope::{self, EnvelopeSet};
 use super::format::MOST_CUSTOM;
+use super::lines::Lines;
 use super::wrap::{self, Wrap};
-use super::{Context, extract};
+use super::{Context, Ending, extract};
 use crate::api::{CustomFormat, Failure};
 use crate::user_regex::compile_regex;
 
@@ -59,9 +60,11 @@ impl Grammar {
         let mut fitted = self.with(Profile { binary: is_binary(head), ..Profile::default() });
         if !fitted.profile.binary {
             let arena = Bump::new();
-            let prefixes = envelope::detect(head, &mut Context::new(&fitted, &arena));
-            fitted.profile.prefixes = prefixes;
-            let wrap = wrap::detect(head, &mut Context::new(&fitted, &arena));
+            let plain = fitted.clone();
+            let context = &mut Context::new(&plain, &arena);
+            let lines = Lines::new(head, Ending::File, false).texts(context);
+            fitted.profile.prefixes = envelope::detect(&lines, context);
+            let wrap = wrap::detect(&lines, &mut Context::new(&fitted, &arena));
             fitted.profile.wrap = wrap;
         }
         fitted

@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::continuation::{Look, look_of};
 use super::layers::{margin_of, starts_afresh};
-use super::lines::Lines;
-use super::{Context, Ending, ansi};
+use super::{Context, ansi};
 
 const WIDTHS: std::ops::RangeInclusive<usize> = 60..=1000;
 
@@ -32,11 +31,9 @@ pub fn can_follow<'a>(line: &'a [u8], width: usize, context: &mut Context<'a>) -
     !body.is_empty() && columns(line) <= width && !starts_afresh(line, context) && look_of(body) != Look::Trace
 }
 
-/// The width at which `head` was wrapped. Equal lengths alone prove nothing, since messages repeat: lines of several
+/// The width at which `lines` were wrapped. Equal lengths alone prove nothing, since messages repeat: lines of several
 /// different wordings must be cut there, and outnumber the lines among them that a wrap would have cut but did not.
-pub fn detect<'a>(head: &'a [u8], context: &mut Context<'a>) -> Option<Wrap> {
-    let mut reader = Lines::new(head, Ending::File, false);
-    let lines: Vec<&[u8]> = std::iter::from_fn(|| Some(reader.next(context).ok()??.text)).collect();
+pub fn detect<'a>(lines: &[&'a [u8]], context: &mut Context<'a>) -> Option<Wrap> {
     let fresh: Vec<bool> = lines.iter().map(|line| starts_afresh(line, context)).collect();
     let mut evidence = BTreeMap::<usize, Evidence>::new();
     for first in (0..lines.len().saturating_sub(1)).filter(|&at| fresh[at] && !fresh[at + 1]) {
@@ -58,7 +55,7 @@ pub fn detect<'a>(head: &'a [u8], context: &mut Context<'a>) -> Option<Wrap> {
             |range: std::ops::Range<usize>| range.filter(|&at| fresh[at] && columns(lines[at]) > width).count();
         match found.wordings.len() {
             0 | 1 => false,
-            2 => longer(0..lines.len()) == 0 && found.cuts_a_word(&lines),
+            2 => longer(0..lines.len()) == 0 && found.cuts_a_word(lines),
             _ => longer(first..last) < found.cut_lines.len(),
         }
     });

@@ -64,7 +64,6 @@ impl Indexer {
             let grammar = stretch.profile.clone().map(|profile| tools.grammar.with(profile));
             let (position, window) = (stretch.span.start, self.block_bytes);
             let result = IndexedStretch { start: position, ..IndexedStretch::default() };
-            self.kinds.start_stretch();
             self.current = Some(Progress { stretch, grammar, position, window, lines: 0, is_over: false, result });
             return Some(0);
         };
@@ -73,7 +72,8 @@ impl Indexer {
         let is_all = available.len() as u64 == left;
         if left == 0 || (progress.is_over && self.waiting.len() == 0) {
             let Progress { result, grammar, .. } = self.current.take()?;
-            self.done.push(IndexedStretch { profile: grammar.unwrap_or_default().profile, ..result });
+            let (profile, kinds) = (grammar.unwrap_or_default().profile, self.kinds.end_stretch());
+            self.done.push(IndexedStretch { profile, kinds, ..result });
             return Some(0);
         }
         if progress.is_over {

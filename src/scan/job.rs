@@ -133,7 +133,9 @@ pub struct IndexedStretch {
     pub start: u64,
     pub blocks: Vec<RawBlock>,
     pub sections: Vec<Section>,
-    /// The first record of each kind.
+    /// Its kinds, in the order of their first records.
+    pub kinds: Packed,
+    /// Those first records that hold dates.
     pub sightings: Vec<Sighting>,
     /// A record was cut in two, for its size.
     pub split_record: bool,

@@ -21,6 +21,7 @@ pub struct KindTable {
     kinds: Vec<Kind>,
     known: HashedMap<Known>,
     stretch: u32,
+    kinds_of_stretch: Vec<i64>,
     kind_column: Vec<i64>,
     wall_column: Vec<i64>,
     hashes: Vec<Hashes>,
@@ -62,8 +63,10 @@ impl KindTable {
         self.of_index.room.is_some_and(|room| self.new_kinds > room)
     }
 
-    pub fn start_stretch(&mut self) {
+    /// Returns its kinds, in the order of their first records.
+    pub fn end_stretch(&mut self) -> Packed {
         self.stretch += 1;
+        Packed::new(&std::mem::take(&mut self.kinds_of_stretch))
     }
 
     pub fn into_kinds(self) -> Vec<Kind> {
@@ -98,8 +101,15 @@ impl KindTable {
         for (at, record) in records.iter().enumerate() {
             let is_one_line =
                 record.is_one_piece() && record.header.detail.is_empty() && !record.header.is_troubled_request;
-            let kind = match self.known.get(&self.hashes[at].plain_key) {
-                Some(known) if is_one_line && known.stretch == self.stretch && known.is_shut => known.kind,
+            let kind = match self.known.get_mut(&self.hashes[at].plain_key) {
+                Some(Known { kind, is_shut: true, stretch }) if is_one_line => {
+                    let kind = *kind;
+                    if *stretch != self.stretch {
+                        *stretch = self.stretch;
+                        self.note_first(kind, record, &mut block);
+                    }
+                    kind
+                }
                 _ => self.look_closer(record, self.hashes[at], &mut block),
             };
             self.kind_column.push(kind.into());
@@ -132,15 +142,24 @@ impl KindTable {
             known => {
                 let kind = known.map_or_else(|| self.add(key, traits, subject, record), |known| known.kind);
                 self.known.insert(group, Known { kind, is_shut: rules.is_shut(gate), stretch: self.stretch });
-                let text = parsed.text(record);
-                let dates = find_dates(&text[..text.len().min(MAX_DATED_BYTES)], record.header.stamp);
-                block.sightings.push(Sighting { kind, line: block.first_line + record.first_line(), dates });
+                self.note_first(kind, record, block);
                 kind
             }
         };
         let longest = &mut self.kinds[kind as usize].longest;
         *longest = longest.max(seconds);
         kind
+    }
+
+    /// For the first record of a kind in its stretch.
+    #[inline(never)]
+    fn note_first<'a>(&mut self, kind: u32, record: &Record<'a>, block: &mut Block<'_, 'a>) {
+        self.kinds_of_stretch.push(kind.into());
+        let text = block.parsed.text(record);
+        let dates = find_dates(&text[..text.len().min(MAX_DATED_BYTES)], record.header.stamp);
+        if !dates.is_empty() {
+            block.sightings.push(Sighting { kind, line: block.first_line + record.first_line(), dates });
+        }
     }
 
     #[cold]

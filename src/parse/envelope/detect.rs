@@ -2,25 +2,35 @@
 
 use super::{EnvelopeSet, FIRST_BYTES, Fit, Opened, ROWS, stern};
 use crate::api::Level;
+use crate::hash::SPREADER;
+use crate::parse::Context;
 use crate::parse::format::{Claim, Format};
 use crate::parse::layers::Layers;
-use crate::parse::lines::Lines;
-use crate::parse::{Context, Ending};
 
 const MOST_LINES: usize = 2000;
+/// A prefix that fits a third of the lines fits some of so many.
+const SAMPLED_LINES: u64 = 64;
 
-/// A prefix must fit a good share of the lines of `head`, and something must show that
-/// it is one: a header behind it, its own look, or stern's notice.
-pub fn detect<'a>(head: &'a [u8], context: &mut Context<'a>) -> EnvelopeSet {
-    let mut reader = Lines::new(head, Ending::File, false);
-    let lines: Vec<&[u8]> = std::iter::from_fn(|| Some(reader.next(context).ok()??.text)).take(MOST_LINES).collect();
-    let bodies: Vec<&[u8]> =
-        lines.iter().map(|line| Layers::of(line, context).body()).filter(|body| !body.is_empty()).collect();
+/// A prefix must fit a good share of `lines`, and something must show that it is one: a header behind it, its own
+/// look, or stern's notice.
+pub fn detect<'a>(lines: &[&'a [u8]], context: &mut Context<'a>) -> EnvelopeSet {
+    let lines: Vec<_> = lines.iter().take(MOST_LINES).filter(|line| !line.is_empty()).copied().collect();
+    let may_fit = |body: &[u8], row: usize| FIRST_BYTES.set(body) >> row & 1 == 1;
+    // Steps of the golden ratio fall into no rhythm that the lines may have.
+    let places = (0..SAMPLED_LINES).map(|step| ((step.wrapping_mul(SPREADER) >> 32) * lines.len() as u64) >> 32);
+    let sample = bodies_of(&mut places.filter_map(|at| lines.get(at as usize)), context);
+    let is_telling = 2 * sample.len() as u64 > SAMPLED_LINES;
+    let mut rows: Vec<_> = (0..).zip(&ROWS).filter_map(|(row, it)| Some((row, it, it.proves_itself?))).collect();
+    rows.retain(|(row, envelope, _)| {
+        !is_telling || sample.iter().any(|body| may_fit(body, *row) && (envelope.open)(body, context).is_some())
+    });
+    if rows.is_empty() {
+        return EnvelopeSet::default();
+    }
+    let bodies = bodies_of(&mut lines.iter(), context);
     let notices: Vec<&[u8]> = bodies.iter().copied().filter(|body| body.starts_with(b"+ ")).take(50).collect();
     let mut best = (0, EnvelopeSet::default());
-    for (row, envelope) in ROWS.iter().enumerate() {
-        let Some(proves_itself) = envelope.proves_itself else { continue };
-        let may_fit = |body: &&&[u8]| FIRST_BYTES.set(body) >> row & 1 == 1;
+    for (row, envelope, proves_itself) in rows {
         let fit = |&line: &&'a [u8]| {
             let Opened { content, writer, .. } = (envelope.open)(line, context)?;
             let (prefix, inside) = (&line[..line.len().saturating_sub(content.len())], Layers::of(content, context));
@@ -45,11 +55,16 @@ pub fn detect<'a>(head: &'a [u8], context: &mut Context<'a>) -> EnvelopeSet {
                 is_full_header,
             })
         };
-        let fits: Vec<Fit> = bodies.iter().filter(may_fit).filter_map(fit).collect();
+        let fits: Vec<Fit> = bodies.iter().filter(|body| may_fit(body, row)).filter_map(fit).collect();
         let proven = (envelope.count_proofs)(&fits);
         if fits.len() * 3 >= bodies.len() && proven * 20 >= fits.len() && proven > best.0 {
             best = (proven, EnvelopeSet(1 << row));
         }
     }
     best.1
+}
+
+/// What is inside the envelopes that count in every file, where that is anything.
+fn bodies_of<'a>(lines: &mut dyn Iterator<Item = &&'a [u8]>, context: &mut Context<'a>) -> Vec<&'a [u8]> {
+    lines.map(|line| Layers::of(line, context).body()).filter(|body| !body.is_empty()).collect()
 }
