@@ -288,7 +288,8 @@ impl Kinds {
     }
 }
 
-/// A hash of its shape, as clipped, and its caller.
+/// A hash of its shape, as clipped, and its caller. Past the limit, a new caller makes no new pattern.
 fn site_of(kind: &Kind) -> u64 {
-    hash_bytes(hash_bytes(0, kind.shape.as_bytes()), kind.caller.as_bytes())
+    let caller = if kind.shape == OVERFLOW_SHAPE { "" } else { &kind.caller };
+    hash_bytes(hash_bytes(0, kind.shape.as_bytes()), caller.as_bytes())
 }

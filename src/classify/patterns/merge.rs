@@ -33,12 +33,12 @@ fn merge_at(
     leaders: &mut [usize],
     place: impl Fn(usize) -> Option<Range<usize>>,
 ) {
-    let (mut gaps, mut members) = (Vec::with_capacity(open.len()), Vec::with_capacity(open.len()));
-    let mut known = HashedMap::with_capacity_and_hasher(open.len(), Default::default());
-    for &at in open.iter() {
+    let key_of = |&at: &usize| Some((at, outlines[at].key_without(place(outlines[at].parts.len())?)));
+    let (mut gaps, mut members, mut known) = (Vec::new(), Vec::new(), HashedMap::default());
+    for (at, key) in likely_shared(open.iter().filter_map(key_of).collect()) {
         let parts = &outlines[at].parts;
         let Some(place) = place(parts.len()) else { continue };
-        let gap = *known.entry(outlines[at].key_without(place.clone())).or_insert_with(|| {
+        let gap = *known.entry(key).or_insert_with(|| {
             gaps.push(Gap::new(at, &parts[..place.start], &parts[place.end..]));
             gaps.len() - 1
         });
@@ -52,6 +52,19 @@ fn merge_at(
         parts.dedup_by(|next, last| *next == VALUE && *last == VALUE);
     }
     open.retain(|&at| leaders[at] == at);
+}
+
+/// Drops most of those whose key no other has. Its table fits the processor's cache, which a map of all would not.
+fn likely_shared(mut keyed: Vec<(usize, u64)>) -> Vec<(usize, u64)> {
+    let mut words = vec![[0u32; 2]; (keyed.len() / 2).next_power_of_two()];
+    let mask = words.len() - 1;
+    let place = |key: u64| ((key >> 32) as usize & mask, 1 << (key >> 59));
+    for (word, bit) in keyed.iter().map(|(_, key)| place(*key)) {
+        let [once, twice] = words[word];
+        words[word] = [once | bit, twice | (once & bit)];
+    }
+    keyed.retain(|(_, key)| matches!(place(*key), (word, bit) if words[word][1] & bit != 0));
+    keyed
 }
 
 /// What the outlines with the same surroundings have at one place.
@@ -88,5 +101,20 @@ impl Gap {
             _ => 3,
         };
         self.fillers >= needed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_shared_key_is_kept_and_few_others() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut keys: Vec<u64> = (0..5000).map(|_| random.u64(..)).collect();
+        keys.extend_from_within(..100);
+        let kept = likely_shared(keys.into_iter().enumerate().collect());
+        assert_eq!(kept.iter().filter(|(at, _)| at % 5000 < 100).count(), 200);
+        assert!(kept.len() < 600, "{}", kept.len());
     }
 }

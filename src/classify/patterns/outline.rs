@@ -22,7 +22,7 @@ pub struct Outline {
 impl Outline {
     pub fn new(message: &Message, caller: &str) -> Self {
         let (tokens, mut is_structured) = (&message.tokens[message.statement.clone()], message.is_structured);
-        let (mut parts, mut words) = (Vec::new(), 0);
+        let (mut parts, mut words) = (Vec::with_capacity(MAX_PARTS.min(tokens.len())), 0);
         for (at, token) in tokens.iter().enumerate() {
             let previous = tokens[..at].last();
             let is_assigned = !token.follows_space && previous.is_some_and(|it| it.class == Class::Key);
@@ -52,13 +52,16 @@ impl Outline {
     }
 
     pub fn key_without(&self, gap: std::ops::Range<usize>) -> u64 {
-        let parts = self.parts[..gap.start].iter().chain(&self.parts[gap.end..]);
-        parts.fold(self.site, |key, &part| stir(key, part))
+        let add = |key: u64, parts: &[u64]| parts.iter().fold(key, |key, &part| stir(key, part));
+        add(add(self.site, &self.parts[..gap.start]), &self.parts[gap.end..])
     }
 }
 
 /// `kube-system`, `bins.example` or `<nil>`, but not `Bins.Sort`, which names code.
 fn is_name(word: &str) -> bool {
+    if word.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        return word.is_empty();
+    }
     let word = word.trim_end_matches(['.', '!', '?', '=']);
     let has = |test: fn(u8) -> bool| word.bytes().any(test);
     let is_joined = has(|byte| matches!(byte, b'-' | b'.' | b'_' | b':' | b'@' | b'<'));

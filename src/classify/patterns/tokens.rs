@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::byte_set::ByteSet;
+
 #[derive(Clone, Copy)]
 pub struct Token<'a> {
     pub text: &'a str,
@@ -87,9 +89,10 @@ fn split<'a>(shape: &'a str, tokens: &mut Vec<Token<'a>>) {
     }
 }
 
+#[inline]
 fn ends_word(byte: u8) -> bool {
-    byte.is_ascii_whitespace()
-        || matches!(byte, b'"' | b'\\' | b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b';' | b'=')
+    static ENDS: ByteSet = ByteSet::of(b" \t\n\x0c\r\"\\()[]{},;=");
+    ENDS.has(byte)
 }
 
 fn word(text: &[u8]) -> (usize, Class) {
