@@ -1,5 +1,6 @@
 //! What the engine needs from the world around it.
 
+use futures::future::try_join_all;
 use serde::{Deserialize, Serialize};
 
 use crate::api::{BlobId, Failure, Input, Member, Span, Status, Warning};
@@ -15,6 +16,11 @@ pub trait Host {
     fn now(&self) -> f64;
 
     async fn read(&self, span: Span) -> Result<Vec<u8>, Failure>;
+
+    /// For a host that reads many spans more cheaply together. Those of one blob come in order.
+    async fn read_all(&self, spans: &[Span]) -> Result<Vec<Vec<u8>>, Failure> {
+        try_join_all(spans.iter().map(|&span| self.read(span))).await
+    }
 
     /// Feeds the bytes of [`Job::spans`] to a [`crate::scan::Scanner`] on a scan worker.
     async fn run(&self, job: Job) -> Result<Output, Failure>;

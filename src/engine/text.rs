@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use bumpalo::Bump;
-use futures::future::try_join_all;
 
 use super::indexing::changed;
 use super::{Engine, Host, State};
@@ -98,7 +97,7 @@ impl<H: Host> Engine<H> {
         let is_small = |block: usize| self.state().index.blocks[block].span.len() <= LARGE_BLOCK_BYTES;
         let runs: Vec<_> = by_block.chunk_by(|one, next| is_small(one.0) && is_small(next.0)).collect();
         for batch in runs.into_iter().flat_map(|run| run.chunks(BLOCKS_AT_ONCE)) {
-            let texts = try_join_all(batch.iter().map(|(block, _)| self.block_text(*block, epoch))).await?;
+            let texts = self.block_texts(&Vec::from_iter(batch.iter().map(|(block, _)| *block)), epoch).await?;
             for ((block, wanted), bytes) in batch.iter().zip(texts) {
                 let parsed = self.state_at(epoch)?.parsed(*block, bytes)?;
                 let state = &*self.state();
@@ -145,22 +144,30 @@ impl<H: Host> Engine<H> {
         }
     }
 
-    async fn block_text(&self, block: usize, epoch: u32) -> Result<Rc<Vec<u8>>, Failure> {
-        let (cached, span) = {
-            let mut state = self.state_at(epoch)?;
-            if let Some((_, large)) = state.texts.large.iter().find(|cached| cached.0 == block) {
-                return Ok(large.borrow_owner().bytes.clone());
-            }
-            (take(&mut state.texts.small, block), state.index.span_of(&state.index.blocks[block]))
+    async fn block_texts(&self, blocks: &[usize], epoch: u32) -> Result<Vec<Rc<Vec<u8>>>, Failure> {
+        let (cached, spans) = {
+            let state = self.state_at(epoch)?;
+            let cached: Vec<_> = blocks.iter().map(|&block| state.texts.get(block)).collect();
+            let missing = blocks.iter().zip(&cached).filter(|(_, bytes)| bytes.is_none());
+            let spans = Vec::from_iter(missing.map(|(&block, _)| state.index.span_of(&state.index.blocks[block])));
+            (cached, spans)
         };
-        let bytes = match cached {
-            Some(bytes) => bytes,
-            None => Rc::new(self.host.read(span).await?),
-        };
-        if span.len() <= LARGE_BLOCK_BYTES {
-            keep(&mut self.state_at(epoch)?.texts.small, (block, bytes.clone()), |bytes| bytes.len(), CACHED_BYTES);
+        let mut read = self.host.read_all(&spans).await?.into_iter().map(Rc::new);
+        let texts: Vec<_> = cached.into_iter().filter_map(|bytes| bytes.or_else(|| read.next())).collect();
+        let small = &mut self.state_at(epoch)?.texts.small;
+        for (&block, bytes) in blocks.iter().zip(&texts).filter(|(_, bytes)| bytes.len() as u64 <= LARGE_BLOCK_BYTES) {
+            take(small, block);
+            keep(small, (block, bytes.clone()), |bytes| bytes.len(), CACHED_BYTES);
         }
-        Ok(bytes)
+        Ok(texts)
+    }
+}
+
+impl TextCache {
+    fn get(&self, block: usize) -> Option<Rc<Vec<u8>>> {
+        let large = self.large.iter().map(|(block, parsed)| (block, &parsed.borrow_owner().bytes));
+        let mut all = self.small.iter().map(|(block, bytes)| (block, bytes)).chain(large);
+        all.find(|cached| *cached.0 == block).map(|cached| cached.1.clone())
     }
 }
 

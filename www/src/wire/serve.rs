@@ -4,15 +4,16 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use futures::channel::oneshot;
 use futures::future::{AbortHandle, abortable};
 use gloo::events::EventListener;
 use gloo::timers::future::TimeoutFuture;
-use js_sys::{Array, ArrayBuffer, Promise};
+use js_sys::{Array, ArrayBuffer};
 use logpane::api::Failure;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::spawn_local;
 use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent, Performance};
 
 use super::{CallId, FromWorker, Js, ToWorker, from_js, to_buffer, to_js};
@@ -98,16 +99,18 @@ pub fn now() -> f64 {
     CLOCK.with(Performance::now)
 }
 
-/// Lets waiting messages in, and rests if one asks for it. A timer would wait 4 ms. Only one task may pause at a time.
+/// Lets waiting messages in, and rests if one asks for it. A timer would wait 4 ms.
 pub async fn pause() {
     thread_local! {
         static CHANNEL: MessageChannel = MessageChannel::new().unwrap_throw();
     }
-    let turn = CHANNEL.with(|channel| {
+    let (sender, turn) = oneshot::channel();
+    let _listener = CHANNEL.with(|channel| {
+        channel.port1().start();
         channel.port2().post_message(&JsValue::NULL).unwrap_throw();
-        Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)))
+        EventListener::once(&channel.port1(), "message", move |_| _ = sender.send(()))
     });
-    _ = JsFuture::from(turn).await;
+    _ = turn.await;
     rest().await;
 }
 

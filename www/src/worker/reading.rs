@@ -107,8 +107,26 @@ impl Plan {
         Ok(Self { blob: Js(join(slices)?), wanted })
     }
 
+    /// The wanted bytes, cut into parts of these lengths.
+    pub async fn read(self, lengths: impl Iterator<Item = usize>) -> Result<Vec<Vec<u8>>, Failure> {
+        let mut parts: Vec<_> = lengths.map(|length| vec![0; length]).collect();
+        let mut rooms = parts.iter_mut().map(Vec::as_mut_slice).peekable();
+        self.stream(&mut |chunk| {
+            let mut from = 0;
+            while let Some(room) = rooms.peek_mut().filter(|_| from < chunk.length()) {
+                let to = chunk.length().min(from + room.len() as u32);
+                chunk.subarray(from, to).copy_to(room.split_off_mut(..(to - from) as usize).unwrap_throw());
+                rooms.next_if(|room| room.is_empty());
+                from = to;
+            }
+            true
+        })
+        .await?;
+        Ok(parts)
+    }
+
     /// Gives `take` the wanted bytes in order, until it returns false. Returns whether it wants more.
-    pub async fn stream(self, mut take: impl FnMut(Uint8Array) -> bool) -> Result<bool, Failure> {
+    pub async fn stream(self, take: &mut dyn FnMut(Uint8Array) -> bool) -> Result<bool, Failure> {
         let Some(length) = self.wanted.last().map(|last| last.end) else { return Ok(true) };
         let stream = Stream(ReadableStreamByobReader::new(&self.blob.0.stream()).map_err(unreadable)?);
         let (mut wanted, mut wants_more) = (self.wanted.into_iter().peekable(), true);

@@ -3,9 +3,10 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use futures::future::try_join_all;
 use js_sys::ArrayBuffer;
 use logpane::api::{BlobId, Failure, Input, Span, Status};
-use logpane::engine::{Host, Unpacked, Unpacking};
+use logpane::engine::{Host, Unpacked, Unpacking, apart};
 use logpane::scan::{Job, Output};
 use wasm_bindgen::UnwrapThrowExt;
 
@@ -33,6 +34,10 @@ impl BrowserHost {
     pub fn new(store: Rc<Store>, pool: Rc<Pool>, is_heard: bool) -> Self {
         Self { store, pool, is_heard, opening_with_rows: Cell::default() }
     }
+
+    fn plan(&self, spans: &[Span], longest_gap: u64) -> Result<Plan, Failure> {
+        Plan::new(spans.iter().map(|&span| self.store.piece(span)).collect::<Result<_, _>>()?, longest_gap)
+    }
 }
 
 impl Host for BrowserHost {
@@ -50,6 +55,15 @@ impl Host for BrowserHost {
             .map(into_bytes)
     }
 
+    async fn read_all(&self, spans: &[Span]) -> Result<Vec<Vec<u8>>, Failure> {
+        match apart(self.plan(spans, CHEAP_GAP)?.read(spans.iter().map(|span| (span.end - span.start) as usize))).await
+        {
+            // A busy file stays the same only for long enough to read one.
+            Err(_) => try_join_all(spans.iter().map(|&span| self.read(span))).await,
+            texts => texts,
+        }
+    }
+
     async fn run(&self, job: Job) -> Result<Output, Failure> {
         let spans = job.spans();
         let on_worker = self.pool.with_worker(async |worker, lease| {
@@ -57,9 +71,7 @@ impl Host for BrowserHost {
                 // The browser checks for a change at each slice, so a busy file gets as few as can be.
                 let (longest_gap, streams) =
                     if is_retry { (u64::MAX, &[spans.concat()][..]) } else { (CHEAP_GAP, &spans[..]) };
-                let plan = |spans: &Vec<Span>| {
-                    Plan::new(spans.iter().map(|&span| self.store.piece(span)).collect::<Result<_, _>>()?, longest_gap)
-                };
+                let plan = |spans: &Vec<Span>| self.plan(spans, longest_gap);
                 let plans = streams.iter().filter(|spans| !spans.is_empty()).map(plan).collect::<Result<_, _>>()?;
                 let job = to_buffer(&job)?;
                 worker.call(&ScanCall::Run { job: Js(job.clone()), plans }, Some(&job)).await

@@ -44,12 +44,12 @@ pub fn start() {
 async fn run(scanner: &RefCell<Scanner>, job: ArrayBuffer, plans: Vec<Plan>) -> Result<Answer, Failure> {
     rest().await;
     scanner.borrow_mut().start(from_buffer(job)?);
-    let take = |chunk: Uint8Array| {
+    let mut take = |chunk: Uint8Array| {
         let fill = |from: usize, room: &mut [u8]| chunk.subarray(from as u32, (from + room.len()) as u32).copy_to(room);
         scanner.borrow_mut().feed(chunk.length() as usize, fill)
     };
     for plan in plans {
-        if !apart(plan.stream(take)).await? {
+        if !apart(plan.stream(&mut take)).await? {
             break;
         }
     }
