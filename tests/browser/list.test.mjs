@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "./harness.mjs";
-import { becomes, call, cursorLine, kilnLog, klogLine, openText, row, topOf, visibleLines } from "./page.mjs";
+import { becomes, call, cursorLine, kilnLog, klogLine, openText, recordCount, row, topOf, visibleLines } from "./page.mjs";
 
 const CLIPBOARD = { context: { permissions: ["clipboard-read", "clipboard-write"] } };
 const LONG_TAIL = ` ${"with a great deal more to say ".repeat(14)}the end`;
@@ -240,4 +240,22 @@ test("selected text stays through a scroll, and does not pass to the records of 
   assert.equal(await selected(), before);
   await call(page, "show", { query: "line>200" });
   assert.equal(await selected(), "");
+});
+
+test("keys that come before a new view's rows act on those rows", async ({ page }) => {
+  await openText(page, kilnLog(1000));
+  await call(page, "show", { query: "nothing" });
+  await page.locator("#records").focus();
+  await page.evaluate(() => {
+    const [post, held] = [Worker.prototype.postMessage, []];
+    Worker.prototype.postMessage = function (...message) {
+      if (held.push(() => post.apply(this, message)) === 1) held[0]();
+    };
+    window.release = () => ((Worker.prototype.postMessage = post), held.slice(1).forEach((send) => send()));
+    logpane.show({ query: "level>=warn" });
+  });
+  await becomes(() => recordCount(page), "100 of 1,000 records");
+  for (const key of "jjj") await page.keyboard.press(key);
+  await page.evaluate(() => window.release());
+  await becomes(() => cursorLine(page), 30);
 });

@@ -20,6 +20,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use futures::FutureExt;
+use futures::future::maybe_done;
 use gloo::events::EventListener;
 use gloo::timers::future::TimeoutFuture;
 use logpane::api::{Place, Rows, Sort, Status};
@@ -62,7 +63,7 @@ pub struct List {
     follow: bool,
     /// What the user's last move still needs once its rows are measured.
     intent: Option<Intent>,
-    /// Keys pressed while an earlier one waits for rows.
+    /// Keys pressed while the rows that they act on are on their way.
     waiting: VecDeque<(Command, bool)>,
     /// A jump whose rows are about to be drawn.
     landed: Option<Place>,
@@ -164,8 +165,18 @@ impl Component for List {
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         match message {
-            Message::StateChanged if !self.take_inputs() => return false,
-            Message::StateChanged | Message::Redraw => {}
+            Message::StateChanged => {
+                let generation = self.inputs.status.view.generation;
+                if !self.take_inputs() {
+                    return false;
+                }
+                // The engine can read a new view's rows while the rest of the page is drawn.
+                if self.inputs.status.view.generation != generation && !self.fetching {
+                    self.fetch(context);
+                    return !self.fetching;
+                }
+            }
+            Message::Redraw => {}
             Message::Resized => {
                 // Drawing other rows now would resize what is being observed, which the browser reports as an error.
                 if self.settle() || self.window.needs_rows() {
@@ -175,7 +186,7 @@ impl Component for List {
             }
             Message::Rows(fetch, rows) => self.take_rows(fetch, rows),
             Message::Ends(selection, rows) => self.span.learn(selection, rows),
-            Message::Key(command, extend) if self.intent.is_some() => self.waiting.push_back((command, extend)),
+            Message::Key(command, extend) if !self.takes_keys() => self.waiting.push_back((command, extend)),
             Message::Key(command, extend) => self.obey(command, extend),
             Message::Gesture(gesture) => self.follow_gesture(gesture),
             Message::Action(action) => self.act(action),
@@ -203,7 +214,7 @@ impl Component for List {
             self.app.link.give_way(PageWork::Drawn);
         }
         self.fetch(context);
-        if self.intent.is_none()
+        if self.takes_keys()
             && let Some((command, extend)) = self.waiting.pop_front()
         {
             context.link().send_message(Message::Key(command, extend));
@@ -228,6 +239,11 @@ impl List {
         observer.observe(&viewport);
         observer.observe(&content);
         self.resizes = Some((observer, on_resize));
+    }
+
+    fn takes_keys(&self) -> bool {
+        let generation = self.window.version.map(|version| version.1);
+        self.intent.is_none() && !(self.fetching && generation != Some(self.inputs.status.view.generation))
     }
 
     /// Says whether anything changed.
@@ -275,11 +291,14 @@ impl List {
             app.link.give_way(PageWork::AboutToDraw);
         }
         let may_skip = self.may_skip_preamble();
+        let mut rows = Box::pin(maybe_done(async move { preamble::rows(&app, request, may_skip).await }));
+        // A task would send the request only after all that Yew has queued.
+        rows.as_mut().now_or_never();
+        let app = self.app.clone();
         context.link().send_future(async move {
-            Message::Rows(
-                fetch,
-                preamble::rows(&app, request, may_skip).await.map_err(|failure| app.report(failure)).ok(),
-            )
+            rows.as_mut().await;
+            let rows = rows.as_mut().take_output().and_then(|rows| rows.map_err(|failure| app.report(failure)).ok());
+            Message::Rows(fetch, rows)
         });
     }
 
