@@ -130,7 +130,8 @@ fn use_any_answer(
             }
             let interval = interval.max(REST_PER_WORK * (Date::now() - asked_at) as u32);
             select(TimeoutFuture::new(interval), pin!(app.until(|state| !state.is_busy()))).await;
-            app.until(|state| state.status.revision != revision).await;
+            let is_worth_it = |state: &State| refresh != Refresh::Paced || !state.is_nearly_done();
+            app.until(|state| state.status.revision != revision && is_worth_it(state)).await;
         }
     });
     match last.as_ref().filter(|(asked, _)| asked.1 == opening && question.0.is_some()) {

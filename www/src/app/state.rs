@@ -108,6 +108,11 @@ impl State {
         self.status.loading.is_some() || self.status.view.searching.is_some()
     }
 
+    /// Whether the counts will be final so soon that an overview of them now would only delay that.
+    pub fn is_nearly_done(&self) -> bool {
+        self.status.loading.as_ref().or(self.status.view.searching.as_ref()).is_some_and(|work| work.done > 0.7)
+    }
+
     /// Whether a followed file has changed since it was opened.
     pub fn is_live(&self) -> bool {
         self.loaded_bytes.is_some_and(|bytes| bytes != self.status.bytes)
