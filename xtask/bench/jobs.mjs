@@ -1,6 +1,7 @@
 // One entry for each row of the benchmark's table.
 import { allFacets, compare, firstHits, histogram, indexedFacets, save, sort } from "./controls.mjs";
-import { bareRead, busiestMoment, call, filter, jump, leftOver, stats } from "./measure.mjs";
+import { bareDrawing, bareRead, bareScatteredRead } from "./limits.mjs";
+import { busiestMoment, call, filter, jump, leftOver, stats } from "./measure.mjs";
 
 /**
  * @typedef {object} Job
@@ -68,6 +69,8 @@ export const JOBS = [
   { id: "caller", title: "Caller filter", measure: filter("caller=httplog.go:132"), target: instant },
   { id: "finding", title: "Finding filter", measure: filter("finding=server-error"), target: instant },
   { id: "problems", title: "Problems filter", measure: filter("is:problem"), target: instant },
+  { id: "draw", title: "The browser's bare drawing of their rows", measure: bareDrawing("is:problem") },
+  { id: "scattered", title: "Its bare read of 40 rows that lie apart", measure: bareScatteredRead },
   {
     id: "count",
     title: "Count by caller",

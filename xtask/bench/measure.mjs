@@ -72,14 +72,20 @@ export async function leftOver({ page, files }) {
   return growthOf(renderers, resetPeak);
 }
 
-/** From the result of the queries before it, or the whole log, to the last query's complete result drawn. */
+/** From the result of the queries before it, or the whole log, to the last query's complete result painted. */
 export function filter(...queries) {
   return async ({ page }) => {
     const millis = await page.evaluate(async (queries) => {
       const query = queries.at(-1);
       for (const earlier of queries.slice(0, -1)) await logpane.show({ query: earlier });
+      let painted;
+      const afterFrame = (resolve) => requestAnimationFrame(() => scheduler.postTask(resolve, { priority: "user-blocking" }));
+      const newRows = new MutationObserver(() => (painted = new Promise(afterFrame)));
+      newRows.observe(document.querySelector("#records"), { subtree: true, attributeFilter: ["data-line"] });
       const start = performance.now();
       await logpane.show({ query });
+      newRows.disconnect();
+      await painted;
       const millis = performance.now() - start;
       if ((await logpane.records({ query, limit: 1 })).total === 0) throw new Error(`${query} matches nothing`);
       await logpane.show({ query: "" });
@@ -139,29 +145,4 @@ export async function busiestMoment({ page, files }) {
   const { pid, tid } = traceEvents.find(({ name }) => name === "logpane-bench");
   const tasks = traceEvents.filter((event) => event.pid === pid && event.tid === tid && event.name === "RunTask");
   return tasks.reduce((longest, { dur = 0 }) => Math.max(longest, dur), 0) / 1000;
-}
-
-/** The fastest way known to get the bytes: four workers a core, long streams, one reused buffer each. */
-export function bareRead({ files }) {
-  return files.evaluate(async ([file]) => {
-    const readAll = async ({ data: slices }) => {
-      let buffer = new ArrayBuffer(1 << 20);
-      for (const slice of slices) {
-        const reader = slice.stream().getReader({ mode: "byob" });
-        for (let done = false; !done; ) {
-          const result = await reader.read(new Uint8Array(buffer));
-          [done, buffer] = [result.done, result.value.buffer];
-        }
-      }
-      postMessage(null);
-    };
-    const url = URL.createObjectURL(new Blob([`onmessage = ${readAll}`], { type: "text/javascript" }));
-    const workers = Array.from({ length: 4 * navigator.hardwareConcurrency }, () => new Worker(url));
-    const ask = (worker, slices) => new Promise((resolve) => ((worker.onmessage = resolve), worker.postMessage(slices)));
-    await Promise.all(workers.map((worker) => ask(worker, [])));
-    const start = performance.now();
-    const share = Math.ceil(file.size / workers.length);
-    await Promise.all(workers.map((worker, n) => ask(worker, [file.slice(n * share, (n + 1) * share)])));
-    return performance.now() - start;
-  });
 }
