@@ -111,20 +111,11 @@ fn load<const N: usize>(padded: &[u8], at: usize) -> &[u8; N] {
 
 #[inline(always)]
 fn hash_stretch(mut state: u64, padded: &[u8], mut start: usize, end: usize, placeholder: u8) -> u64 {
-    /// For each length, the bits of a run that count.
-    static MASKS: [[[u8; 8]; RUN / 8]; RUN + 1] = {
-        let (mut masks, mut at) = ([[[0; _]; _]; _], 0);
-        while at < RUN * RUN {
-            let (last, byte) = (at / RUN, at % RUN);
-            masks[last + 1][byte / 8][byte % 8] = if byte <= last { 0xff } else { 0 };
-            at += 1;
-        }
-        masks
-    };
+    static MASKS: [[u8; RUN]; 2] = [[0xff; RUN], [0; RUN]];
     loop {
         let length = (end - start).min(RUN);
-        let (run, mask) = (load::<RUN>(padded, start), &MASKS[length]);
-        let word = |at: usize| u64::from_le_bytes(*load(run, 8 * at)) & u64::from_le_bytes(mask[at]);
+        let (run, mask) = (load::<RUN>(padded, start), load::<RUN>(MASKS.as_flattened(), RUN - length));
+        let word = |at: usize| u64::from_le_bytes(*load(run, 8 * at)) & u64::from_le_bytes(*load(mask, 8 * at));
         // The four products do not wait for each other, and each is turned so that they cannot cancel out.
         let spread = |at: usize| word(at).wrapping_mul(SPREADER).rotate_left(17 * at as u32 + 9);
         let header = (length as u64) << 3 | u64::from(placeholder);

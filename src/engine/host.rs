@@ -17,7 +17,7 @@ pub trait Host {
 
     async fn read(&self, span: Span) -> Result<Vec<u8>, Failure>;
 
-    /// For a host that reads many spans more cheaply together. Those of one blob come in order.
+    /// For a host that reads many spans more cheaply together.
     async fn read_all(&self, spans: &[Span]) -> Result<Vec<Vec<u8>>, Failure> {
         try_join_all(spans.iter().map(|&span| self.read(span))).await
     }

@@ -90,7 +90,8 @@ impl<H: Host> Engine<H> {
         }
     }
 
-    /// Small files share a job, and more of them once the first are dealt out. A stretch that stops before its file's end must be the last of its job.
+    /// Small files share a job, and later jobs are longer. A stretch that stops before its file's end must be the last
+    /// of its job.
     fn plan_starts(&self, files: &[File]) -> Vec<Batch> {
         let (mut batches, mut room) = (Vec::<Batch>::new(), 0);
         for (id, file) in (0..).zip(files).filter(|(_, file)| file.is_pending() && file.profile.is_none()) {

@@ -20,7 +20,6 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use futures::FutureExt;
-use futures::future::maybe_done;
 use gloo::events::EventListener;
 use gloo::timers::future::TimeoutFuture;
 use logpane::api::{Place, Rows, Sort, Status};
@@ -291,15 +290,15 @@ impl List {
             app.link.give_way(PageWork::AboutToDraw);
         }
         let may_skip = self.may_skip_preamble();
-        let mut rows = Box::pin(maybe_done(async move { preamble::rows(&app, request, may_skip).await }));
-        // A task would send the request only after all that Yew has queued.
-        rows.as_mut().now_or_never();
-        let app = self.app.clone();
-        context.link().send_future(async move {
-            rows.as_mut().await;
-            let rows = rows.as_mut().take_output().and_then(|rows| rows.map_err(|failure| app.report(failure)).ok());
-            Message::Rows(fetch, rows)
+        let mut answer = Box::pin(async move {
+            let rows = preamble::rows(&app, request, may_skip).await;
+            Message::Rows(fetch, rows.map_err(|failure| app.report(failure)).ok())
         });
+        // A task alone would send the request only after all that Yew has queued.
+        match answer.as_mut().now_or_never() {
+            Some(message) => context.link().send_message(message),
+            None => context.link().send_future(answer),
+        }
     }
 
     fn take_rows(&mut self, fetch: Fetch, rows: Option<Rows>) {

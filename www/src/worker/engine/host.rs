@@ -56,8 +56,8 @@ impl Host for BrowserHost {
     }
 
     async fn read_all(&self, spans: &[Span]) -> Result<Vec<Vec<u8>>, Failure> {
-        match apart(self.plan(spans, CHEAP_GAP)?.read(spans.iter().map(|span| (span.end - span.start) as usize))).await
-        {
+        let lengths = spans.iter().map(|span| (span.end - span.start) as usize);
+        match apart(self.plan(spans, CHEAP_GAP)?.read(lengths)).await {
             // A busy file stays the same only for long enough to read one.
             Err(_) => try_join_all(spans.iter().map(|&span| self.read(span))).await,
             texts => texts,

@@ -105,10 +105,14 @@ impl Pool {
         busy.enumerate().for_each(|(rank, worker)| worker.ask_to_rest(self.rest_for(rank)));
     }
 
-    /// Leaves the page two cores. The oldest jobs go on, and always at least one.
+    /// Leaves the page two cores. The oldest jobs go on, and under input at least one, since that can last.
     fn rest_for(&self, rank: usize) -> f64 {
-        let goes_on = rank == 0 || rank + 2 < self.cores;
-        if goes_on { 0.0 } else { self.drawing_until.get().max(self.in_use_until.get()) - now() }
+        let until = match rank {
+            _ if rank + 2 < self.cores => 0.0,
+            0 => self.drawing_until.get(),
+            _ => self.drawing_until.get().max(self.in_use_until.get()),
+        };
+        until - now()
     }
 
     fn lend(self: &Rc<Self>) {
